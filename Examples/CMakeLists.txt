@@ -1,0 +1,20 @@
+# The examples build with Voxa, or as a project of their own against an installed Voxa.
+cmake_minimum_required(VERSION 3.21)
+if(NOT TARGET Voxa::Voxa)
+  project(VoxaExamples C CXX)
+  find_package(Voxa REQUIRED)
+endif()
+
+find_package(ITK REQUIRED COMPONENTS ITKIOImageBase ITKIOMeta ITKIONIFTI ITKIONRRD)
+include(${ITK_USE_FILE})
+find_package(CLI11 REQUIRED)
+
+foreach(example gpu_mean_smoothing resident_chain)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE Voxa::Voxa CLI11::CLI11 ${ITK_LIBRARIES})
+  if(COMMAND voxa_place)
+    voxa_set_compile_options(${example})
+    voxa_place(${example} ${CMAKE_INSTALL_BINDIR})
+  endif()
+endforeach()
+install(TARGETS gpu_mean_smoothing)

@@ -1,0 +1,35 @@
+set(VOXA_ITK_MODULES ITKCommon ITKImageFeature ITKImageFilterBase ITKImageGradient ITKImageIntensity
+                     ITKSmoothing ITKThresholding)
+voxa_find_itk(VOXA_ITK_LIBRARIES ${VOXA_ITK_MODULES})
+find_package(Threads REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+
+# A shared Voxa would hold a second copy of a static ITK.
+get_target_property(itk_type ITKCommon TYPE)
+include(CMakeDependentOption)
+cmake_dependent_option(VOXA_BUILD_SHARED "Build Voxa as a shared library" ON "itk_type STREQUAL SHARED_LIBRARY" OFF)
+if(VOXA_BUILD_SHARED)
+  add_library(Voxa SHARED)
+  voxa_never_unload(Voxa)
+else()
+  add_library(Voxa STATIC)
+endif()
+add_library(Voxa::Voxa ALIAS Voxa)
+set_target_properties(Voxa PROPERTIES
+  OUTPUT_NAME voxa VERSION ${Voxa_VERSION} SOVERSION ${Voxa_VERSION_MAJOR}.${Voxa_VERSION_MINOR}
+  WINDOWS_EXPORT_ALL_SYMBOLS ON)
+voxa_place(Voxa ${CMAKE_INSTALL_LIBDIR})
+target_compile_features(Voxa PUBLIC cxx_std_17)
+target_include_directories(Voxa SYSTEM PUBLIC "$<BUILD_INTERFACE:${ITK_INCLUDE_DIRS}>")
+target_link_libraries(Voxa PUBLIC ${VOXA_ITK_LIBRARIES} PRIVATE hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
+install(TARGETS Voxa EXPORT VoxaTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+# For the package's configuration file.
+set(VOXA_ITK_MODULES ${VOXA_ITK_MODULES} PARENT_SCOPE)
+set(VOXA_ITK_VERSION ${ITK_VERSION_MAJOR}.${ITK_VERSION_MINOR} PARENT_SCOPE)
+
+add_subdirectory(Core)
+add_subdirectory(OpenCL)
+add_subdirectory(CPU)
+add_subdirectory(Operations)
+add_subdirectory(Filtering)

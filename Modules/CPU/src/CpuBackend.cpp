@@ -1,0 +1,50 @@
+#include "CpuBackend.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "CpuEngines.h"
+#include "Rows.h"
+#include "voxa/detail/HostMemory.h"
+
+namespace voxa::detail::cpu {
+namespace {
+
+class CpuProcessor final : public Processor {
+public:
+  explicit CpuProcessor(Threads threads) : m_Threads(std::move(threads)) {}
+
+  std::string Name() const override {
+    return std::string(CurrentRowLibrary().instructionSet) + ", " + std::to_string(m_Threads.count) +
+           (m_Threads.count == 1 ? " thread" : " threads");
+  }
+
+  /// Beyond this, the slices that a tile keeps no longer fit the cache.
+  bool TakesWhole(const SeparableWindow& window, PixelType /*output*/) const override {
+    return (2 * window.radius[1] + 1) * (2 * window.radius[2] + 1) <= 300 && window.radius[0] <= 64;
+  }
+
+  Volume Allocate(PixelFormat format, const Box& box) override { return AllocateHostVolume(format, box); }
+
+  void Run(const Engine& engine, const Task& task) override {
+    // Waking a thread costs about as much as this many pixels.
+    constexpr std::int64_t kPixelsPerThread = 32768;
+    Threads threads = m_Threads;
+    threads.count =
+        static_cast<int>(std::min<std::int64_t>(threads.count, DivideUp(task.box.Pixels(), kPixelsPerThread)));
+    std::visit([&](const auto& parameters) { cpu::Run(parameters, task, threads); }, engine);
+  }
+
+  void Finish() override {}
+
+private:
+  Threads m_Threads;
+};
+
+} // namespace
+
+std::unique_ptr<Processor> Open(Threads threads) {
+  return std::make_unique<CpuProcessor>(std::move(threads));
+}
+
+} // namespace voxa::detail::cpu

@@ -1,0 +1,235 @@
+// Highway compiles this file once for each instruction set.
+
+#include "Rows.h"
+
+#include <atomic>
+#include <limits>
+
+#include "CpuBackend.h"
+#include "voxa/detail/Error.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Rows.cpp"
+#include <hwy/foreach_target.h> // Must precede highway.h.
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace voxa::detail::cpu::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+namespace {
+
+template <typename Work>
+using Tag = hn::CappedTag<Work, kVectorBytes / sizeof(Work)>;
+
+// Conversions are plain loops, which the compiler vectorises for the instruction set at hand.
+
+template <typename Pixel, typename Work>
+void LoadAs(const std::byte* pixels, std::size_t count, Work scale, Work* HWY_RESTRICT row) {
+  const auto* HWY_RESTRICT values = reinterpret_cast<const Pixel*>(pixels);
+  for (std::size_t i = 0; i < count; ++i) {
+    row[i] = static_cast<Work>(values[i]) * scale;
+  }
+}
+
+template <typename Pixel, int Components, typename Work>
+void Interleave(const Work* const* rows, std::size_t count, Pixel* HWY_RESTRICT values) {
+  std::array<const Work*, Components> parts{};
+  for (int c = 0; c < Components; ++c) {
+    parts[c] = rows[c];
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    for (int c = 0; c < Components; ++c) {
+      values[i * Components + c] = ConvertPixel<Pixel>(parts[c][i]);
+    }
+  }
+}
+
+template <typename Pixel, typename Work>
+void StoreAs(const Work* const* rows, std::size_t count, int components, std::byte* pixels) {
+  auto* values = reinterpret_cast<Pixel*>(pixels);
+  if (components == 1) {
+    return Interleave<Pixel, 1>(rows, count, values);
+  }
+  if constexpr (std::is_floating_point_v<Pixel>) {
+    if (components == 2) {
+      return Interleave<Pixel, 2>(rows, count, values);
+    }
+    if (components == 3) {
+      return Interleave<Pixel, 3>(rows, count, values);
+    }
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    for (int c = 0; c < components; ++c) {
+      *values++ = ConvertPixel<Pixel>(rows[c][i]);
+    }
+  }
+}
+
+template <typename Pixel, typename Work>
+void ConvertAs(Work* row, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) {
+    row[i] = static_cast<Work>(ConvertPixel<Pixel>(row[i]));
+  }
+}
+
+template <typename Work>
+void Load(const std::byte* pixels, PixelType type, std::size_t count, Work scale, Work* row) {
+  VisitPixelType(type, [](auto zero) { return &LoadAs<decltype(zero), Work>; })(pixels, count, scale, row);
+}
+
+template <typename Work>
+void Store(const Work* const* rows, std::size_t count, PixelFormat format, std::byte* pixels) {
+  const auto store = VisitPixelType(format.type, [](auto zero) { return &StoreAs<decltype(zero), Work>; });
+  store(rows, count, format.components, pixels);
+}
+
+template <typename Work>
+void Convert(Work* row, std::size_t count, PixelType type) {
+  VisitPixelType(type, [](auto zero) { return &ConvertAs<decltype(zero), Work>; })(row, count);
+}
+
+/// Double rounds the product first, as stock ITK does.
+template <bool Weighted, typename Work, typename Vector>
+HWY_INLINE Vector AddTap(Vector sum, const Work* values, Vector weight) {
+  const Vector value = hn::LoadU(Tag<Work>(), values);
+  if constexpr (!Weighted) {
+    return hn::Add(sum, value);
+  } else if constexpr (std::is_same_v<Work, float>) {
+    return hn::MulAdd(weight, value, sum);
+  } else {
+    return hn::Add(sum, hn::Mul(weight, value));
+  }
+}
+
+template <bool Weighted, typename Work>
+void SumRows(const Work* const* rows, const Work* weights, std::size_t taps, std::size_t count, Work* out) {
+  const Tag<Work> d;
+  const std::size_t lanes = hn::Lanes(d);
+  std::size_t i = 0;
+  // Four independent sums hide the latency of the additions.
+  for (; i + 3 * lanes < count; i += 4 * lanes) {
+    auto sum0 = hn::Zero(d);
+    auto sum1 = sum0;
+    auto sum2 = sum0;
+    auto sum3 = sum0;
+    for (std::size_t tap = 0; tap < taps; ++tap) {
+      const auto weight = hn::Set(d, Weighted ? weights[tap] : 1);
+      const Work* values = rows[tap] + i;
+      sum0 = AddTap<Weighted>(sum0, values, weight);
+      sum1 = AddTap<Weighted>(sum1, values + lanes, weight);
+      sum2 = AddTap<Weighted>(sum2, values + 2 * lanes, weight);
+      sum3 = AddTap<Weighted>(sum3, values + 3 * lanes, weight);
+    }
+    hn::StoreU(sum0, d, out + i);
+    hn::StoreU(sum1, d, out + i + lanes);
+    hn::StoreU(sum2, d, out + i + 2 * lanes);
+    hn::StoreU(sum3, d, out + i + 3 * lanes);
+  }
+  for (; i < count; i += lanes) {
+    auto sum = hn::Zero(d);
+    for (std::size_t tap = 0; tap < taps; ++tap) {
+      sum = AddTap<Weighted>(sum, rows[tap] + i, hn::Set(d, Weighted ? weights[tap] : 1));
+    }
+    hn::StoreU(sum, d, out + i);
+  }
+}
+
+template <typename Work>
+void Sum(const Work* const* rows, const Work* weights, std::size_t taps, std::size_t count, Work* out) {
+  (weights != nullptr ? SumRows<true, Work> : SumRows<false, Work>)(rows, weights, taps, count, out);
+}
+
+template <typename Work>
+void Divide(Work* row, const Work* divisors, std::size_t count) {
+  const Tag<Work> d;
+  const auto highest = hn::Set(d, std::numeric_limits<Work>::max());
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const auto sum = hn::LoadU(d, row + i);
+    const auto quotient = hn::Div(sum, hn::LoadU(d, divisors + i));
+    const auto bounded = hn::Min(hn::Max(quotient, hn::Neg(highest)), highest);
+    hn::StoreU(hn::IfThenElse(hn::Le(hn::Abs(sum), highest), bounded, sum), d, row + i);
+  }
+}
+
+template <typename Work>
+void Norm(const Work* const* rows, std::size_t parts, bool rescale, std::size_t count, Work* out) {
+  const Tag<Work> d;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    auto scale = hn::Set(d, 1);
+    auto unscale = scale;
+    if (rescale && std::is_same_v<Work, float>) {
+      auto largest = hn::Zero(d);
+      for (std::size_t part = 0; part < parts; ++part) {
+        largest = hn::Max(largest, hn::Abs(hn::LoadU(d, rows[part] + i)));
+      }
+      const auto isHuge = hn::Gt(largest, hn::Set(d, 0x1p40F));
+      const auto isTiny = hn::Lt(largest, hn::Set(d, 0x1p-40F));
+      const auto down = hn::Set(d, 0x1p-90F);
+      const auto up = hn::Set(d, 0x1p90F);
+      scale = hn::IfThenElse(isHuge, down, hn::IfThenElse(isTiny, up, scale));
+      unscale = hn::IfThenElse(isHuge, up, hn::IfThenElse(isTiny, down, unscale));
+    }
+    auto squares = hn::Zero(d);
+    for (std::size_t part = 0; part < parts; ++part) {
+      const auto value = hn::Mul(hn::LoadU(d, rows[part] + i), scale);
+      squares = hn::Add(squares, hn::Mul(value, value));
+    }
+    hn::StoreU(hn::Mul(hn::Sqrt(squares), unscale), d, out + i);
+  }
+}
+
+template <typename Work>
+constexpr RowFunctions<Work> kFunctions = {Load<Work>, Store<Work>,  Convert<Work>,
+                                           Sum<Work>,  Divide<Work>, Norm<Work>};
+
+} // namespace
+
+const RowLibrary* GetRowLibrary() {
+  static const RowLibrary library = {hwy::TargetName(HWY_TARGET), kFunctions<float>, kFunctions<double>};
+  return &library;
+}
+
+} // namespace voxa::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace voxa::detail::cpu {
+namespace {
+
+std::atomic<const RowLibrary*> g_Forced{nullptr};
+
+} // namespace
+
+HWY_EXPORT(GetRowLibrary);
+
+const RowLibrary& CurrentRowLibrary() {
+  static const RowLibrary* const best = HWY_DYNAMIC_DISPATCH(GetRowLibrary)();
+  const RowLibrary* forced = g_Forced;
+  return forced != nullptr ? *forced : *best;
+}
+
+std::vector<std::string> InstructionSets() {
+  std::vector<std::string> names;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    names.emplace_back(hwy::TargetName(target));
+  }
+  return names;
+}
+
+void ForceInstructionSet(const std::string& name) {
+  g_Forced = nullptr;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    if (name == hwy::TargetName(target)) {
+      hwy::SetSupportedTargetsForTest(target);
+      g_Forced = HWY_DYNAMIC_DISPATCH(GetRowLibrary)();
+      hwy::SetSupportedTargetsForTest(0);
+    }
+  }
+  if (g_Forced == nullptr && !name.empty()) {
+    throw Error("this CPU or build lacks the instruction set " + name);
+  }
+}
+
+} // namespace voxa::detail::cpu
+#endif

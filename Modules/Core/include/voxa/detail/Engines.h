@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "voxa/detail/Box.h"
+#include "voxa/detail/PixelType.h"
+
+/// An engine is a shape of computation that many filters share. Each back end implements each engine once.
+///
+/// Every engine names its `arithmetic`. Float64 rounds each product and each sum, in the stated order, so
+/// that it can repeat stock ITK's bits. Float32 may fuse and reorder. Int32 is exact.
+namespace voxa::detail {
+
+enum class Border {
+  Clamp, ///< The edge pixel repeats.
+  Shrink ///< Pixels outside the image are left out, and do not count towards the divisor.
+};
+
+/// An average over a window that factors by axis. The axes are summed in the order z, y, x.
+struct SeparableWindow {
+  Extent radius{};
+  /// 2 * radius + 1 weights an axis, or none at all for a plain sum. An axis of radius 0 is passed over.
+  std::array<std::vector<double>, 3> weights;
+  Border border = Border::Clamp;
+  PixelType arithmetic = PixelType::Float64;
+  /// Converts to the output type after every axis, not only the last.
+  bool convertsBetweenAxes = false;
+  /// A power of two that each input is multiplied by, so that no Float32 sum overflows.
+  double inputScale = 1;
+  /// Divides the sum. A finite sum never gives an infinite quotient.
+  std::optional<double> divisor;
+  /// With Border::Shrink, the divisor is multiplied by the image's pixels within this radius.
+  Extent countedRadius{};
+
+  bool IsWeighted() const { return !weights[0].empty() || !weights[1].empty() || !weights[2].empty(); }
+};
+
+/// Row-major. A 2-D rotation fills the upper left corner.
+using Matrix = std::array<std::array<double, 3>, 3>;
+
+/// How several values at one pixel become the output pixel.
+struct Merge {
+  enum class Kind {
+    Components,      ///< A component each. They are converted to the output type before any rotation.
+    Norm,            ///< The Euclidean norm; the squares cannot overflow or underflow in Float32.
+    NormInOutputType ///< The same, but it overflows and underflows as the output type does.
+  };
+
+  Kind kind = Kind::Components;
+  std::vector<double> gains; ///< One for each value, which it multiplies first.
+  std::optional<Matrix> rotation;
+};
+
+/// Up to three weighted sums over one window, x fastest, with the edge pixel repeated. Zero weights are
+/// applied too, since they spread NaN in stock ITK. Several sums need a radius of 1 along as many axes.
+struct Stencil {
+  Extent radius{};
+  /// For each sum, a weight for every pixel of the window, x fastest.
+  std::vector<std::vector<double>> weights;
+  /// Sum i reads only the line through the centre along axis i.
+  bool isAxial = false;
+  PixelType arithmetic = PixelType::Float64;
+  Merge merge;
+};
+
+using Engine = std::variant<SeparableWindow, Stencil>;
+
+/// How far from an output pixel the engine reads.
+Extent Reach(const Engine& engine);
+
+/// Whether the engine may be given one volume as both its input and its output.
+bool WorksInPlace(const Engine& engine);
+
+/// The pixels in a window of this radius; a double, since the product may overflow.
+double WindowPixels(const Extent& radius);
+
+} // namespace voxa::detail

@@ -1,0 +1,23 @@
+#include "voxa/Backend.h"
+
+#include <array>
+#include <ostream>
+
+#include "IdleCache.h"
+
+namespace voxa {
+
+std::ostream& operator<<(std::ostream& stream, Backend backend) {
+  constexpr std::array<const char*, 4> kNames = {"Auto", "OpenCL", "CPU", "ITK"};
+  return stream << kNames.at(static_cast<std::size_t>(backend));
+}
+
+void SetCacheLimit(std::uint64_t bytes) {
+  detail::IdleCache::Instance().SetLimit(bytes);
+}
+
+void ReleaseCachedMemory() {
+  detail::IdleCache::Instance().Clear();
+}
+
+} // namespace voxa

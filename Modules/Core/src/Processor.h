@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "voxa/detail/Engines.h"
+#include "voxa/detail/Volume.h"
+
+namespace voxa::detail {
+
+/// One call of an engine. The inputs hold the same box, which covers the engine's reach within `bounds`.
+struct Task {
+  std::vector<Volume> inputs;
+  Volume output;
+  Box box;    ///< The part of the output to compute.
+  Box bounds; ///< The whole image.
+};
+
+/// A back end, for the length of one run. Work is done in the order it was asked for, but maybe later.
+class Processor {
+public:
+  Processor() = default;
+  Processor(const Processor&) = delete;
+  Processor& operator=(const Processor&) = delete;
+  virtual ~Processor() = default;
+
+  virtual std::string Name() const = 0;
+
+  /// Whether Run takes this window whole. If not, it must be given one axis at a time.
+  virtual bool TakesWhole(const SeparableWindow& window, PixelType output) const = 0;
+
+  virtual Volume Allocate(PixelFormat format, const Box& box) = 0;
+  virtual void Run(const Engine& engine, const Task& task) = 0;
+
+  /// Returns when everything asked for so far is done.
+  virtual void Finish() = 0;
+};
+
+/// A back end with memory of its own. Its functions throw DeviceError.
+class DeviceProcessor : public Processor {
+public:
+  struct Capacity {
+    std::uint64_t freeBytes = 0; ///< What this run may allocate in all.
+    std::uint64_t largestAllocation = 0;
+    std::uint64_t transferBytes = 0; ///< The size of upload that overlaps best with other work.
+    double slowness = 1;             ///< A guess at its time relative to the device of the cost table.
+  };
+
+  virtual Capacity GetCapacity() const = 0;
+
+  /// What the run's report should mention about this device, if anything.
+  virtual std::string Remark() const = 0;
+
+  /// Whether Run would start without building a program. Only the task's pixel formats matter.
+  virtual bool IsBuilt(const Engine& engine, const Task& task) = 0;
+
+  /// Whether volumes in this memory can be given to this processor.
+  virtual bool Owns(const Memory& memory) const = 0;
+
+  /// Each moves `box` between two volumes. On the device the box is contiguous.
+  virtual void Upload(const Volume& host, const Box& box, const Volume& device) = 0;
+  virtual void Download(const Volume& device, const Box& box, const Volume& host) = 0;
+  virtual void Copy(const Volume& from, const Box& box, const Volume& to) = 0;
+};
+
+} // namespace voxa::detail

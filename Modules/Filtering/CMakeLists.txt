@@ -1,0 +1,3 @@
+voxa_add_module(Filtering
+  SOURCES FilterDriver.cpp Handoff.cpp ImagePort.cpp Residence.cpp
+  DEPENDS VoxaOperations)

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <itkProcessObject.h>
+
+#include <functional>
+#include <optional>
+
+#include "voxa/Backend.h"
+#include "voxa/detail/Executor.h"
+#include "voxa/detail/ImagePort.h"
+
+namespace voxa::detail {
+
+/// The part of every Voxa filter that does not depend on its types. It keeps ITK's pipeline contract and the
+/// coherence rule, and leaves the work to the executor.
+class FilterDriver {
+public:
+  /** Makes the filter run on this back end or throw. Auto, the default, lets Voxa choose. */
+  void SetBackend(Backend backend);
+  Backend GetBackend() const { return m_Backend; }
+
+  /** What the last run that succeeded did. */
+  RunReport GetLastRun() const { return m_LastRun; }
+
+protected:
+  struct Ports {
+    ImagePort input;
+    ImagePort output;
+  };
+
+  explicit FilterDriver(itk::ProcessObject& filter) : m_Filter(filter) {}
+  virtual ~FilterDriver() = default;
+
+  /// Each stands in for the pipeline function of that name, and is given the stock one to call.
+  void DrivePropagation(const std::function<void()>& stock);
+  void DriveUpdate(const std::function<void()>& stock);
+  void DriveGeneration();
+  void DriveUpdateOnDevice();
+
+  void PrintBackend(std::ostream& stream, itk::Indent indent) const;
+
+private:
+  /// A result that the filter before left on the device, for the length of this filter's update.
+  struct Handoff {
+    const itk::DataObject* image = nullptr;
+    std::shared_ptr<Memory> device;
+    bool hostIsStale = false;
+  };
+
+  /// Nothing where the image types are not accelerated.
+  virtual std::optional<Ports> GetPorts() const = 0;
+  /// Throws NotAccelerated where only stock ITK can do the job.
+  virtual Operation GetOperation() = 0;
+  /// A subclass may touch pixels anywhere, so nothing is handed to it or from it on the device.
+  virtual bool IsSubclassed() const = 0;
+  virtual void BeginGeneration() = 0;
+  virtual void EndGeneration() = 0;
+  virtual void GenerateWithStock() = 0;
+
+  itk::DataObject* GetPrimaryImage() const;
+  bool HasOtherSources() const;
+  FilterDriver* FindProducer() const;
+  Delivery ChooseDelivery(const ImagePort& output) const;
+  Job MakeJob(Operation operation, const ImagePort& output, const BackendRequest& request);
+  Estimate LookAhead();
+
+  void WithInput(const ImagePort& input, const std::function<void(MirroredVolume&)>& use);
+  void Deliver(const ImagePort& port, const MirroredVolume& output);
+
+  RunReport Generate();
+  RunReport RunStock(const std::optional<Ports>& ports, const std::string& reason, bool staysWithStock);
+  RunReport RunOperation(Operation operation, const BackendRequest& request);
+  void ReportProgress(double fraction);
+
+  itk::ProcessObject& m_Filter;
+  Backend m_Backend = Backend::Auto;
+  RunReport m_LastRun;
+  bool m_IsUpdating = false;
+  bool m_KeepsOnDevice = false;
+  FilterDriver* m_Consumer = nullptr; ///< The Voxa filter that is pulling the output, with no one in between.
+  Handoff m_Handoff;
+};
+
+} // namespace voxa::detail

@@ -1,0 +1,52 @@
+// A work-group that marches along z with a tile of each slice, halo included, in local memory. A work-item
+// owns ROWS pixels of one column, and fetches its share of the next slice while it works on this one.
+// The host defines GROUP_X, ROWS, RADIUS (along x and y), RADIUS_Z and SHRINKS.
+
+#define TILE_Y (THREADS / GROUP_X * ROWS)
+#define TALL (TILE_Y + 2 * RADIUS)
+#define PITCH ((GROUP_X + 2 * RADIUS + 3) / 4 * 4)
+#define FETCHES ((PITCH * TALL + THREADS - 1) / THREADS)
+
+typedef struct {
+  long corner;          // Of the tile within a slice, so that the offsets fit 32 bits.
+  int offsets[FETCHES]; // Negative outside the image, if the window shrinks there.
+  IN values[FETCHES];
+} Fetcher;
+
+void StartFetcher(Fetcher* fetcher, Frame frame, int3 corner) {
+  const int left = frame.origin[0] + corner.x - RADIUS;
+  const int top = frame.origin[1] + corner.y - RADIUS;
+  const int firstRow = max(top, 0);
+  fetcher->corner = firstRow * frame.inRow;
+#pragma unroll
+  for (int i = 0; i < FETCHES; ++i) {
+    const int place = min(i * THREADS + (int)get_local_id(0), PITCH * TALL - 1);
+    const int x = left + place % PITCH;
+    const int y = top + place / PITCH;
+    const int insideX = clamp(x, 0, frame.inSize[0] - 1);
+    const int insideY = clamp(y, 0, frame.inSize[1] - 1);
+    const bool isLeftOut = SHRINKS && (x != insideX || y != insideY);
+    fetcher->offsets[i] = isLeftOut ? -1 : (insideY - firstRow) * (int)frame.inRow + insideX;
+  }
+}
+
+// Starts loading slice z of the box.
+void Fetch(Fetcher* fetcher, Frame frame, __global const IN* restrict input, int z) {
+  const int insideZ = clamp(frame.origin[2] + z, 0, frame.inSize[2] - 1);
+  __global const IN* slice = input + (insideZ * frame.inSlice + fetcher->corner);
+#pragma unroll
+  for (int i = 0; i < FETCHES; ++i) {
+    const bool isLeftOut = SHRINKS && (fetcher->offsets[i] < 0 || insideZ != frame.origin[2] + z);
+    fetcher->values[i] = isLeftOut ? 0 : slice[fetcher->offsets[i]];
+  }
+}
+
+void Deposit(const Fetcher* fetcher, WORK scale, __local WORK* tile) {
+#pragma unroll
+  for (int i = 0; i < FETCHES; ++i) {
+    const int place = i * THREADS + get_local_id(0);
+    if ((i + 1) * THREADS <= PITCH * TALL || place < PITCH * TALL) {
+      tile[place] = (WORK)fetcher->values[i] * scale;
+    }
+  }
+}

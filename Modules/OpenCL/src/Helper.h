@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "Record.h"
+
+namespace voxa::detail::opencl {
+
+/// What the helper says first. A helper from another release is not used.
+inline constexpr const char* kHelperGreeting = "voxa-helper " VOXA_VERSION;
+
+/// The values of an answer's "outcome" field. All but the first come with a "message".
+namespace outcome {
+inline constexpr const char* kDone = "done";
+/// The driver crashed, hung or computed wrongly. Only this is held against it later.
+inline constexpr const char* kFaulty = "faulty";
+/// The driver returned an error, perhaps because the device is busy or full.
+inline constexpr const char* kRefused = "refused";
+/// There is no helper, or it cannot reach the device.
+inline constexpr const char* kUnavailable = "unavailable";
+} // namespace outcome
+
+/// Has the helper process serve a request, and starts it if it is not running. The field "do" is one of:
+/// - "load", to load the drivers;
+/// - "test", to run the self-test on "device";
+/// - "build", to build "source" for "device" and rehearse the launch in the other fields. It gives "binary".
+Record AskHelper(const Record& request);
+
+/// The same, but an answer that is done or faulty is kept on disk under `key`, and taken from there.
+Record RecallOrAskHelper(const std::string& key, const Record& request);
+
+/// Ends the helper, and so frees what it holds on the device.
+void StopHelper();
+
+} // namespace voxa::detail::opencl

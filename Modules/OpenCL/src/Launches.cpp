@@ -1,0 +1,131 @@
+#include "Launches.h"
+
+#include <algorithm>
+
+#include "voxa/detail/Error.h"
+
+namespace voxa::detail::opencl {
+namespace {
+
+/// As in common.cl.
+struct Frame {
+  cl_long inRow, inSlice, outRow, outSlice, outFirst;
+  std::array<cl_int, 3> size, origin, inSize;
+  cl_int depth;
+};
+
+Frame MakeFrame(const Task& task, std::int64_t depth) {
+  const Box& in = task.inputs[0].box;
+  const Box& out = task.output.box;
+  Frame frame{in.size[0], in.size[0] * in.size[1], out.size[0], out.size[0] * out.size[1],
+              out.Offset(task.box.start), {}, {}, {}, static_cast<cl_int>(depth)};
+  for (int axis = 0; axis < 3; ++axis) {
+    // Coordinates, and offsets within a tile, are 32-bit. Only whole-image offsets are 64-bit.
+    const int bits = axis == 0 && in.size[1] > 1 ? 23 : 30;
+    if (in.size[axis] > std::int64_t{1} << bits) {
+      throw DeviceError("the image's lines are longer than the kernels can index");
+    }
+    frame.size[axis] = static_cast<cl_int>(task.box.size[axis]);
+    frame.origin[axis] = static_cast<cl_int>(task.box.start[axis] - in.start[axis]);
+    frame.inSize[axis] = static_cast<cl_int>(in.size[axis]);
+  }
+  return frame;
+}
+
+} // namespace
+
+Launch StartLaunch(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+                   std::size_t threads, std::int64_t depth) {
+  const PixelType in = task.inputs[0].format.type;
+  const PixelType out = task.output.format.type;
+  const bool usesDouble = in == PixelType::Float64 || out == PixelType::Float64 || work == PixelType::Float64;
+  if (usesDouble && !limits.hasFloat64) {
+    throw DeviceError("the device has no fp64, which these pixel types need to give ITK's results");
+  }
+
+  Launch launch{kernel, {}, threads, 0, {Argument::Value(MakeFrame(task, depth))}};
+  for (const Volume& input : task.inputs) {
+    launch.arguments.push_back(Argument::Pixels(input));
+  }
+  launch.arguments.push_back(Argument::Pixels(task.output));
+  launch.Define("IN", Traits(in).name);
+  launch.Define("OUT", Traits(out).name);
+  launch.Define("WORK", Traits(work).name);
+  launch.Define("WIDE", out == PixelType::UInt32 ? "long" : "int");
+  launch.Define("USES_DOUBLE", usesDouble);
+  launch.Define("WORK_IS_FLOAT", work == PixelType::Float32);
+  launch.Define("WORK_IS_INTEGER", Traits(work).isInteger);
+  launch.Define("OUT_IS_INTEGER", Traits(out).isInteger);
+  launch.Define("THREADS", static_cast<std::int64_t>(threads));
+  return launch;
+}
+
+Launch StartMarch(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+                  const TileShapes& shapes, const Extent& radius, Border border, int tiles) {
+  const TileShape tile = ChooseTile(shapes, limits, [&](const TileShape& shape) {
+    return tiles * RoundUp(shape.width + 2 * radius[0], 4) * (shape.Height() + 2 * radius[1]) *
+           Traits(work).bytes;
+  });
+  Extent share = {tile.width, tile.Height(), Knob("DEPTH", MarchDepth(radius[2]))};
+  const auto enough = static_cast<std::size_t>(kGroupsPerComputeUnit * limits.computeUnits);
+  while (share[2] > 2 * radius[2] + 1 && CountGroups(task.box, share) < enough) {
+    share[2] /= 2;
+  }
+  share[2] = DivideUp(task.box.size[2], DivideUp(task.box.size[2], share[2]));
+
+  Launch launch = StartLaunch(kernel, task, work, limits, tile.threads, share[2]);
+  launch.groups = CountGroups(task.box, share);
+  launch.Define("GROUP_X", tile.width);
+  launch.Define("ROWS", tile.rows);
+  launch.Define("RADIUS", radius[0]);
+  launch.Define("RADIUS_Z", radius[2]);
+  launch.Define("SHRINKS", border == Border::Shrink);
+  return launch;
+}
+
+void AddMerger(Launch& launch, PixelType work, const Merge& merge) {
+  launch.Define("PARTS", static_cast<std::int64_t>(merge.gains.size()));
+  launch.Define("MERGE", static_cast<std::int64_t>(merge.kind));
+  launch.Define("ROTATES", merge.rotation.has_value());
+  Fields merger;
+  merger.Add(work, merge.gains);
+  for (const auto& row : merge.rotation.value_or(Matrix{})) {
+    merger.Add(work, {row[0] / 2, row[1] / 2, row[2] / 2});
+  }
+  launch.arguments.push_back(merger.AsValue());
+}
+
+TileShape ChooseTile(const TileShapes& shapes, const Limits& limits,
+                     const std::function<std::size_t(const TileShape&)>& localBytes) {
+  constexpr std::size_t kDriversOwnBytes = 256;
+  if (Knob("T", 0)) return {(int)Knob("T", 0), (int)Knob("W", 0), (int)Knob("R", 0)};
+  for (const TileShape& shape : shapes) {
+    if (static_cast<std::size_t>(shape.threads) <= limits.workGroupSize &&
+        (!localBytes || localBytes(shape) + kDriversOwnBytes <= limits.localBytes)) {
+      return shape;
+    }
+  }
+  throw DeviceError("the device's work-groups or local memory are too small for this filter");
+}
+
+std::size_t CountGroups(const Box& box, const Extent& share) {
+  return DivideUp(box.size[0], share[0]) * DivideUp(box.size[1], share[1]) * DivideUp(box.size[2], share[2]);
+}
+
+Fields& Fields::Add(PixelType type, const std::vector<double>& values) {
+  const std::size_t bytes = Traits(type).bytes;
+  m_Alignment = std::max(m_Alignment, bytes);
+  m_Bytes.append((bytes - m_Bytes.size() % bytes) % bytes, '\0');
+  for (const double value : values) {
+    m_Bytes += VisitPixelType(
+        type, [&](auto zero) { return Argument::Value(ConvertPixel<decltype(zero)>(value)).bytes; });
+  }
+  return *this;
+}
+
+Argument Fields::AsValue() const {
+  return {Argument::Kind::Value,
+          m_Bytes + std::string((m_Alignment - m_Bytes.size() % m_Alignment) % m_Alignment, '\0')};
+}
+
+} // namespace voxa::detail::opencl

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "Launch.h"
+#include "Platforms.h"
+#include "Processor.h"
+#include "Tuning.h"
+
+/// Turns an engine's task into a launch, without touching the driver. Throws DeviceError where the device's
+/// limits rule the task out.
+namespace voxa::detail::opencl {
+
+Launch MakeLaunch(const SeparableWindow& window, const Task& task, const Limits& limits);
+Launch MakeLaunch(const Stencil& stencil, const Task& task, const Limits& limits);
+
+/// Whether a window has a kernel of its own, rather than one for each axis.
+bool IsFused(const SeparableWindow& window, PixelType output);
+
+// The rest is for writing MakeLaunch.
+
+/// A launch with what common.cl needs, and the arguments frame, inputs and output.
+Launch StartLaunch(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+                   std::size_t threads, std::int64_t depth = 1);
+
+/// A launch of a kernel that uses tile.cl, with `tiles` of them in local memory.
+Launch StartMarch(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+                  const TileShapes& shapes, const Extent& radius, Border border, int tiles);
+
+/// Adds what merge.cl needs.
+void AddMerger(Launch& launch, PixelType work, const Merge& merge);
+
+/// The first shape that the device allows, given the local memory that each would take.
+TileShape ChooseTile(const TileShapes& shapes, const Limits& limits,
+                     const std::function<std::size_t(const TileShape&)>& localBytes = {});
+
+/// How many shares of this size cover the box.
+std::size_t CountGroups(const Box& box, const Extent& share);
+
+/// Builds the bytes of a kernel's struct or table.
+class Fields {
+public:
+  /// Appends the values as `type`, aligned as a struct's member would be.
+  Fields& Add(PixelType type, const std::vector<double>& values);
+
+  Argument AsValue() const;
+  Argument AsTable() const { return {Argument::Kind::Table, m_Bytes}; }
+
+private:
+  std::string m_Bytes;
+  std::size_t m_Alignment = 1;
+};
+
+} // namespace voxa::detail::opencl

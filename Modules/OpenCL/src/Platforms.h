@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "Api.h"
+#include "voxa/Backend.h"
+
+namespace voxa::detail::opencl {
+
+/// What a kernel may assume of a device.
+struct Limits {
+  std::size_t workGroupSize = 0;
+  std::uint64_t localBytes = 0;
+  std::uint64_t largestAllocation = 0;
+  int computeUnits = 0;
+  int megahertz = 0;
+  bool hasFloat64 = false;
+  bool sharesHostMemory = false;
+};
+
+struct FoundDevice {
+  cl_device_id id = nullptr;
+  DeviceInfo info;
+  Limits limits;
+
+  /// Names the device and its driver, alike in every process.
+  std::string Identity() const;
+};
+
+/// Loads the drivers into this process. One that fails to answer is passed over, and `problem` says how.
+std::vector<FoundDevice> FindDevices(std::string& problem);
+
+/// Changes when the installed drivers do, and is found without loading them.
+std::string InstalledDriversFingerprint();
+
+} // namespace voxa::detail::opencl

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "Api.h"
+#include "Launch.h"
+#include "Platforms.h"
+
+namespace voxa::detail::opencl {
+
+/// A built kernel, which threads take turns to launch.
+class Kernel {
+public:
+  Kernel(const cl::Program& program, const std::string& name) : m_Kernel(cl::Kernel(program, name.c_str())) {}
+
+  /// `buffers` has one entry for each of the launch's arguments, null for those passed by value.
+  void Enqueue(const cl::CommandQueue& queue, const Launch& launch, const std::vector<cl_mem>& buffers);
+
+private:
+  std::mutex m_Mutex;
+  Lasting<cl::Kernel> m_Kernel;
+};
+
+/// The programs of one context: the one place where they are built, and where they are kept.
+class Programs {
+public:
+  Programs(const cl::Context& context, const FoundDevice& device) : m_Context(context), m_Device(device) {}
+
+  /// From memory, the disk cache or the helper. Throws DeviceError if the driver cannot build the program.
+  Kernel& Get(const Launch& launch);
+
+  /// Whether Get would return without compiling source.
+  bool IsBuilt(const Launch& launch);
+
+  /// Says why, if a program had to be built without the helper.
+  std::string Remark();
+
+private:
+  struct Entry {
+    std::unique_ptr<Kernel> kernel;
+    std::string failure; ///< Where there is no kernel.
+  };
+
+  Entry* Find(const Launch& launch);
+  Entry Build(const Launch& launch);
+  std::string DiskKey(const Launch& launch) const;
+
+  const cl::Context& m_Context;
+  const FoundDevice& m_Device;
+  std::mutex m_BuildMutex; ///< Held for long; other threads go on launching built programs meanwhile.
+  std::mutex m_Mutex;
+  std::map<std::string, Entry> m_Entries;
+  std::string m_Remark;
+};
+
+} // namespace voxa::detail::opencl

@@ -1,0 +1,78 @@
+#include <algorithm>
+
+#include "Launches.h"
+
+namespace voxa::detail::opencl {
+namespace {
+
+/// Adds what average.cl needs.
+void AddAverage(Launch& launch, const SeparableWindow& window, const Task& task) {
+  launch.Define("WEIGHTED", window.IsWeighted());
+  launch.Define("DIVIDES", window.divisor.has_value());
+
+  constexpr double kFar = 1 << 30;
+  std::vector<double> counted;
+  std::vector<double> lower;
+  std::vector<double> upper;
+  for (int axis = 0; axis < 3; ++axis) {
+    counted.push_back(static_cast<double>(window.countedRadius[axis]));
+    lower.push_back(std::max(static_cast<double>(task.bounds.start[axis] - task.box.start[axis]), -kFar));
+    upper.push_back(std::min(static_cast<double>(task.bounds.End(axis) - 1 - task.box.start[axis]), kFar));
+  }
+  const double divisor = window.divisor.value_or(1);
+  const PixelType scalar = window.arithmetic == PixelType::Int32 ? PixelType::Float32 : window.arithmetic;
+  Fields average;
+  average.Add(scalar, {window.inputScale, divisor}).Add(PixelType::Int32, {divisor});
+  average.Add(PixelType::Int32, counted).Add(PixelType::Int32, lower).Add(PixelType::Int32, upper);
+  launch.arguments.push_back(average.AsValue());
+}
+
+Launch FusedLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {
+  Launch launch = StartMarch("separable_fused", task, window.arithmetic, limits, kSeparableTiles, window.radius,
+                             window.border, 2);
+  AddAverage(launch, window, task);
+  Fields weights;
+  for (std::vector<double> axis : window.weights) {
+    axis.resize(2 * window.radius[0] + 1);
+    weights.Add(window.arithmetic, axis);
+  }
+  launch.arguments.push_back(weights.AsValue());
+  return launch;
+}
+
+Launch AxisLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {
+  const auto axis = std::max_element(window.radius.begin(), window.radius.end()) - window.radius.begin();
+  const TileShape tile = ChooseTile(kAxisTiles, limits);
+  Extent share = {tile.width, tile.threads / tile.width, 1};
+  share[axis] *= tile.rows;
+
+  Launch launch = StartLaunch("separable_axis", task, window.arithmetic, limits, tile.threads);
+  launch.groups = CountGroups(task.box, share);
+  launch.Define("GROUP_X", tile.width);
+  launch.Define("RUN", tile.rows);
+  launch.Define("ALONG_X", axis == 0);
+  launch.Define("SHRINKS", window.border == Border::Shrink);
+  AddAverage(launch, window, task);
+  const std::vector<double> line = {static_cast<double>(axis), static_cast<double>(window.radius[axis])};
+  launch.arguments.push_back(Fields().Add(PixelType::Int32, line).AsValue());
+  const std::vector<double>& weights = window.weights[axis];
+  launch.arguments.push_back(
+      Fields().Add(window.arithmetic, weights.empty() ? std::vector<double>{1} : weights).AsTable());
+  return launch;
+}
+
+} // namespace
+
+bool IsFused(const SeparableWindow& window, PixelType output) {
+  const auto [x, y, z] = window.radius;
+  // The kernel sums x first, so it cannot repeat the roundings of z, y, x.
+  const bool orderMatters = window.convertsBetweenAxes && output != window.arithmetic;
+  return x > 0 && x <= kLargestFusedRadius && y == x && (z == x || z == 0) && !orderMatters;
+}
+
+Launch MakeLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {
+  return IsFused(window, task.output.format.type) ? FusedLaunch(window, task, limits)
+                                                  : AxisLaunch(window, task, limits);
+}
+
+} // namespace voxa::detail::opencl

@@ -1,0 +1,161 @@
+#include "Stream.h"
+
+#include <algorithm>
+#include <map>
+
+#include "Buffers.h"
+#include "Dump.h"
+#include "IdleCache.h"
+#include "Launches.h"
+#include "Transfers.h"
+#include "Trials.h"
+
+namespace voxa::detail::opencl {
+namespace {
+
+class Stream final : public DeviceProcessor {
+public:
+  Stream(std::shared_ptr<Device> device, const Threads& threads)
+      : m_Device(std::move(device)), m_Transfers(m_Device, threads) {}
+
+  /// Staging memory may only be reused once the queues are done with it.
+  ~Stream() override {
+    if (!m_IsIdle) {
+      for (const auto* queue : {&m_Device->upload, &m_Device->compute, &m_Device->download}) {
+        if (clFinish((*queue)()) != CL_SUCCESS) {
+          m_Device->Abandon();
+        }
+      }
+    }
+  }
+
+  std::string Name() const override { return m_Device->found.info.name; }
+
+  std::string Remark() const override {
+    const std::string why = m_Device->startRemark.empty() ? m_Device->programs.Remark() : m_Device->startRemark;
+    return why.empty() ? why : "the driver was used in process without a trial in the helper (" + why + ")";
+  }
+
+  Capacity GetCapacity() const override {
+    const FoundDevice& found = m_Device->found;
+    const std::uint64_t free = FreeBytes(*m_Device);
+    const std::uint64_t forImages = free - std::min(free, 2 * m_Transfers.ChunkBytes());
+    // The reference is 132 units at 1980 MHz. A CPU core does much less than such a unit.
+    const double speed = std::max(found.limits.computeUnits, 1) * std::max(found.limits.megahertz, 500) /
+                         (found.info.isGPU ? 1.0 : 40.0);
+    // A reused buffer may be an eighth larger than what was asked for.
+    return {forImages / 8 * 7, found.limits.largestAllocation, m_Transfers.ChunkBytes(),
+            std::max(1.0, 132 * 1980 / speed)};
+  }
+
+  bool TakesWhole(const SeparableWindow& window, PixelType output) const override {
+    return IsFused(window, output);
+  }
+
+  bool Owns(const Memory& memory) const override {
+    return static_cast<const DeviceBuffer&>(memory).device == m_Device;
+  }
+
+  bool IsBuilt(const Engine& engine, const Task& task) override {
+    return m_Device->programs.IsBuilt(LaunchFor(engine, task));
+  }
+
+  Volume Allocate(PixelFormat format, const Box& box) override {
+    Volume volume{format, box, nullptr, nullptr};
+    Attempt([&] { volume.memory = AllocateBuffer(m_Device, volume.Bytes()); });
+    return volume;
+  }
+
+  void Run(const Engine& engine, const Task& task) override {
+    const Launch& launch = m_LastLaunch.emplace(LaunchFor(engine, task));
+    Attempt([&] {
+      Kernel& kernel = m_Device->programs.Get(launch);
+      std::vector<cl_mem> buffers;
+      for (const Argument& argument : launch.arguments) {
+        const Memory* memory = argument.kind == Argument::Kind::Table ? &Table(argument.bytes) : argument.memory;
+        buffers.push_back(memory != nullptr ? BufferOf(*memory)() : nullptr);
+      }
+      kernel.Enqueue(m_Device->compute, launch, buffers);
+    });
+  }
+
+  void Upload(const Volume& host, const Box& box, const Volume& device) override {
+    Attempt([&] { m_Transfers.Upload(host, box, device); });
+  }
+
+  void Download(const Volume& device, const Box& box, const Volume& host) override {
+    Attempt([&] { m_Transfers.Download(device, box, host); });
+  }
+
+  void Copy(const Volume& from, const Box& box, const Volume& to) override {
+    Attempt([&] {
+      m_Device->compute.enqueueCopyBuffer(BufferOf(*from.memory), BufferOf(*to.memory),
+                                          from.ByteOffset(box.start), to.ByteOffset(box.start),
+                                          box.Pixels() * from.format.Bytes());
+    });
+  }
+
+  void Finish() override {
+    Attempt([&] {
+      m_Transfers.Deliver();
+      m_Device->compute.finish();
+    });
+    m_IsIdle = true;
+  }
+
+private:
+  Launch LaunchFor(const Engine& engine, const Task& task) const {
+    return std::visit([&](const auto& parameters) { return MakeLaunch(parameters, task, m_Device->found.limits); },
+                      engine);
+  }
+
+  /// A buffer with these contents, sent once however many slabs use it.
+  const Memory& Table(const std::string& bytes) {
+    std::shared_ptr<DeviceBuffer>& table = m_Tables[bytes];
+    if (!table) {
+      table = AllocateBuffer(m_Device, bytes.size());
+      m_Device->compute.enqueueWriteBuffer(table->buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+    }
+    return *table;
+  }
+
+  template <typename Calls>
+  void Attempt(const Calls& calls) {
+    m_IsIdle = false;
+    try {
+      calls();
+    } catch (const BuildFailure& failure) {
+      throw DeviceError(Explain(failure.what()));
+    } catch (const cl::Error& error) {
+      if (error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+        while (IdleCache::Instance().Evict(&m_Device->bufferShelf)) {
+        }
+        throw OutOfDeviceMemory("on " + Name() + ", " + Describe(error));
+      }
+      m_Device->Abandon();
+      throw DeviceError(Explain(Describe(error)));
+    }
+  }
+
+  /// Errors surface late, so the last launch is the likeliest cause of one.
+  std::string Explain(const std::string& error) const {
+    const std::string message = "on " + Name() + ", " + error;
+    return !m_LastLaunch ? message
+                         : message + WriteDump({*m_LastLaunch, std::string(KernelSource(m_LastLaunch->kernel)),
+                                                m_Device->found.Identity(), error});
+  }
+
+  std::shared_ptr<Device> m_Device;
+  Transfers m_Transfers;
+  std::map<std::string, std::shared_ptr<DeviceBuffer>> m_Tables;
+  std::optional<Launch> m_LastLaunch;
+  bool m_IsIdle = true;
+};
+
+} // namespace
+
+std::unique_ptr<DeviceProcessor> OpenStream(std::shared_ptr<Device> device, const Threads& threads) {
+  return std::make_unique<Stream>(std::move(device), threads);
+}
+
+} // namespace voxa::detail::opencl

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "Api.h"
+#include "Launch.h"
+#include "Platforms.h"
+#include "voxa/detail/Error.h"
+
+/// The risky steps, which the helper takes first and the application only where there is no helper.
+/// Besides what they name, they throw cl::Error.
+namespace voxa::detail::opencl {
+
+/// The compiler refused the source. The message has its log.
+struct BuildFailure : DeviceError {
+  using DeviceError::DeviceError;
+};
+
+cl::Program BuildFromSource(const cl::Context& context, cl_device_id device, const std::string& source,
+                            const std::string& options);
+cl::Program BuildFromBinary(const cl::Context& context, cl_device_id device, const std::string& binary,
+                            const std::string& options);
+std::string BinaryOf(const cl::Program& program);
+
+/// Runs the launch to its end, on blank pixels.
+void Rehearse(const cl::Context& context, cl_device_id device, const cl::Program& program, const Launch& launch);
+
+/// Builds and runs a small kernel, and says whether its results were right.
+bool PassesSelfTest(const cl::Context& context, const FoundDevice& device);
+inline constexpr const char* kWrongResults = "the driver computed wrong results";
+
+} // namespace voxa::detail::opencl

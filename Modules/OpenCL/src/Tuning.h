@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+
+/// Every size that was chosen by measurement, on an NVIDIA H100. None of them changes a result.
+namespace voxa::detail::opencl {
+
+inline std::int64_t Knob(const char* name, std::int64_t fallback) {
+  const char* v = std::getenv((std::string("KNOB_") + name).c_str());
+  return v ? std::atoll(v) : fallback;
+}
+
+/// A work-group of `width` by `threads / width` work-items, each of which computes `rows` pixels.
+struct TileShape {
+  int threads;
+  int width;
+  int rows;
+
+  int Height() const { return threads / width * rows; }
+};
+
+/// Best first; a kernel takes the first that the device's limits allow.
+using TileShapes = std::array<TileShape, 3>;
+
+inline constexpr TileShape kSmallestTile = {64, 16, 4};
+inline constexpr TileShapes kSeparableTiles = {{{256, 32, 4}, {128, 32, 4}, kSmallestTile}};
+inline constexpr TileShapes kStencilTiles = {{{256, 32, 4}, {128, 32, 4}, kSmallestTile}};
+inline constexpr TileShapes kAxisTiles = {{{256, 64, 8}, {128, 32, 8}, {64, 32, 8}}};
+
+/// Beyond this, the sums along z no longer fit in registers.
+inline constexpr std::int64_t kLargestFusedRadius = 8;
+
+/// The slices that a marching work-group computes. More waste less on the halo, but leave fewer groups.
+constexpr std::int64_t MarchDepth(std::int64_t radius) {
+  return 16 + 16 * radius;
+}
+inline constexpr std::int64_t kGroupsPerComputeUnit = 4;
+
+inline constexpr std::uint64_t kLargestChunkBytes = std::uint64_t{32} << 20;
+inline constexpr std::size_t kChunksInFlight = 3; ///< In each direction.
+
+} // namespace voxa::detail::opencl

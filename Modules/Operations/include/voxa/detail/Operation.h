@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "voxa/detail/Engines.h"
+
+namespace voxa::detail {
+
+/// What a filter needs to know of its images, beside its own parameters.
+struct ImageFacts {
+  int dimension = 3;
+  PixelType input = PixelType::Float32;
+  PixelType output = PixelType::Float32; ///< Of one component.
+  Extent size{1, 1, 1};
+  std::array<double, 3> spacing{1, 1, 1};
+  Matrix direction{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+  /// Throws Error, as stock ITK does, if the spacing is zero.
+  double NonZeroSpacing(int axis) const;
+
+  /// One along each axis that the image has.
+  Extent UnitRadius() const { return {1, 1, dimension == 3 ? 1 : 0}; }
+};
+
+/// Names a volume within an operation: 0 is the input, and n is the result of the nth pass.
+using Slot = std::size_t;
+
+struct Pass {
+  Engine engine;
+  std::vector<Slot> inputs;
+  PixelFormat output;
+};
+
+/// A filter as plain data. What it reads, what it costs and how it splits all follow from its passes.
+struct Operation {
+  PixelFormat input;
+  std::vector<Pass> passes;
+
+  explicit Operation(PixelType inputType) : input{inputType} {}
+
+  Slot Last() const { return passes.size(); }
+  PixelFormat Format(Slot slot) const { return slot == 0 ? input : passes[slot - 1].output; }
+
+  Slot Add(Engine engine, std::vector<Slot> inputs, PixelFormat output) {
+    passes.push_back({std::move(engine), std::move(inputs), output});
+    return Last();
+  }
+};
+
+/// An operation of one pass.
+Operation SinglePass(const ImageFacts& images, Engine engine, int components = 1);
+
+} // namespace voxa::detail

@@ -1,0 +1,41 @@
+#include "voxa/detail/ApplicationThreads.h"
+
+#include <itkMultiThreaderBase.h>
+#include <itkPlatformMultiThreader.h>
+#include <itkProcessObject.h>
+
+#include <algorithm>
+
+#include "System.h"
+
+namespace voxa::detail {
+namespace {
+
+Threads ThreadsOf(const itk::MultiThreaderBase::Pointer& threader, itk::ThreadIdType workUnits) {
+  threader->SetNumberOfWorkUnits(workUnits);
+  return {static_cast<int>(std::min(workUnits, threader->GetMaximumNumberOfThreads())),
+          [threader](int workers, const std::function<void(int)>& body) {
+            threader->ParallelizeArray(
+                0, workers, [&](itk::SizeValueType worker) { body(static_cast<int>(worker)); }, nullptr);
+          }};
+}
+
+} // namespace
+
+Threads ApplicationThreads(const itk::ProcessObject* filter) {
+  if (IsExiting() || IsForkedChild()) {
+    return UnpooledThreads(); // The pool's threads are gone.
+  }
+  if (filter != nullptr && filter->GetMultiThreader() != nullptr) {
+    return ThreadsOf(filter->GetMultiThreader(), filter->GetNumberOfWorkUnits());
+  }
+  return ThreadsOf(itk::MultiThreaderBase::New(), itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads());
+}
+
+Threads UnpooledThreads() {
+  return IsExiting() ? Threads{}
+                     : ThreadsOf(itk::PlatformMultiThreader::New(),
+                                 itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads());
+}
+
+} // namespace voxa::detail

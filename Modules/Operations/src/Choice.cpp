@@ -1,0 +1,86 @@
+#include "Choice.h"
+
+#include <atomic>
+
+#include "Costs.h"
+#include "OpenCLBackend.h"
+#include "PassRunner.h"
+#include "Slabs.h"
+
+namespace voxa::detail {
+namespace {
+
+/// What the device would have saved on the runs that it was not ready for.
+std::atomic<std::int64_t> g_ForgoneMicroseconds{0};
+
+/// Whether the work seen so far, this job included, repays an investment. If it does, it is used up, so a
+/// device that is missing or keeps failing is only tried again after as much work again.
+bool Repays(double saving, double investment) {
+  const std::int64_t forgone = g_ForgoneMicroseconds += static_cast<std::int64_t>(saving * 1e6);
+  const bool repays = static_cast<double>(forgone) >= investment * 1e6;
+  if (repays) {
+    g_ForgoneMicroseconds = 0;
+  }
+  return repays;
+}
+
+int CountUnbuiltPrograms(const Job& job, DeviceProcessor& device) {
+  const Operation operation = Lower(job.operation, device);
+  int unbuilt = 0;
+  for (const Pass& pass : operation.passes) {
+    Task task{{}, {pass.output, job.box, {}, {}}, job.box, job.box};
+    for (const Slot input : pass.inputs) {
+      task.inputs.push_back({operation.Format(input), job.box, {}, {}});
+    }
+    unbuilt += device.IsBuilt(pass.engine, task) ? 0 : 1;
+  }
+  return unbuilt;
+}
+
+/// The seconds that a started device with its programs built would save.
+double Saving(const Job& job, const MirroredVolume& input) {
+  const Box& bounds = input.host.box;
+  Estimate estimate = EstimateChain(job, bounds);
+  if (!input.device) {
+    const std::int64_t pixels = NeededBoxes(job.operation, job.box, bounds).front().Pixels();
+    estimate.device += TransferSeconds(pixels * input.host.format.Bytes(), job.threads.count);
+  } else if (input.hostIsStale) {
+    estimate.cpu += TransferSeconds(input.host.Bytes(), job.threads.count);
+  }
+  return estimate.cpu - estimate.device;
+}
+
+} // namespace
+
+Choice ChooseBackend(const Job& job, const MirroredVolume& input) {
+  if (job.request.backend != Backend::Auto) {
+    return {job.request.backend == Backend::OpenCL ? opencl::Open(job.threads) : nullptr,
+            std::string(job.request.origin) + " asked for it"};
+  }
+
+  // Nothing follows a result that is wanted on the device, so the application asked for that itself.
+  const bool isWantedThere = job.delivery == Delivery::Device && !job.lookAhead;
+  const double saving = Saving(job, input);
+  if (!isWantedThere && saving <= 0) {
+    return {nullptr, "the CPU is faster for this job, counting transfers"};
+  }
+  const bool isStarted = opencl::IsStarted();
+  if (!isWantedThere && !isStarted && !Repays(saving, kDeviceStartSeconds)) {
+    return {nullptr, "the work so far would not repay starting a GPU"};
+  }
+  if (!opencl::SelectedDevice().isGPU) {
+    return {nullptr, "the OpenCL device is not a GPU"};
+  }
+
+  std::unique_ptr<DeviceProcessor> device = opencl::Open(job.threads);
+  if (isWantedThere) {
+    return {std::move(device), "the result is wanted on the device"};
+  }
+  const int unbuilt = CountUnbuiltPrograms(job, *device);
+  if (unbuilt > 0 && !Repays(saving, unbuilt * kProgramBuildSeconds)) {
+    return {nullptr, "the work so far would not repay building this filter's programs"};
+  }
+  return {std::move(device), "the GPU is faster for this job, counting transfers"};
+}
+
+} // namespace voxa::detail

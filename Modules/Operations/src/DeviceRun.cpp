@@ -1,0 +1,175 @@
+#include "DeviceRun.h"
+
+#include <algorithm>
+
+#include "PassRunner.h"
+#include "Slabs.h"
+#include "voxa/detail/Error.h"
+
+namespace voxa::detail {
+namespace {
+
+/// Intermediate volumes beyond this would not stay in the idle cache, and are slow to allocate.
+constexpr std::uint64_t kPreferredScratchBytes = std::uint64_t{512} << 20;
+
+/// One attempt at a job, within a memory budget.
+class DeviceRun {
+public:
+  DeviceRun(const Job& job, DeviceProcessor& device, const DeviceProcessor::Capacity& capacity,
+            const MirroredVolume& input, RunReport& report)
+      : m_Job(job),
+        m_Device(device),
+        m_Capacity(capacity),
+        m_Input(input),
+        m_Report(report),
+        m_Runner(job, input.host.box, device, capacity.slowness) {}
+
+  /// `spare` is device memory of the output's size, or null.
+  void Run(Delivery delivery, std::shared_ptr<Memory> spare, MirroredVolume& output) {
+    const Volume& host = output.host;
+    Volume kept{host.format, host.box, nullptr, std::move(spare)};
+    // A kept result leaves as much room again for whatever reads it.
+    if (delivery != Delivery::Host && !kept.memory &&
+        host.Bytes() <= std::min(m_Capacity.freeBytes / 2, m_Capacity.largestAllocation)) {
+      kept = m_Device.Allocate(host.format, host.box);
+      m_Capacity.freeBytes -= host.Bytes();
+    }
+    const bool downloads = delivery != Delivery::Device || !kept.memory;
+    const std::vector<Box> slabs = Plan(kept.memory != nullptr, downloads);
+    const bool downloadsBySlab = downloads && (!kept.memory || IsContiguous(slabs.front(), kept.box));
+
+    for (const Box& slab : slabs) {
+      const Volume source = m_Input.device ? m_Input.OnDevice() : UploadFor(slab);
+      const Volume result = kept.memory ? kept : m_Device.Allocate(host.format, slab);
+      m_Runner.Run(source, result, slab);
+      if (downloadsBySlab) {
+        Download(result, slab, host);
+      }
+    }
+    if (downloads && !downloadsBySlab) {
+      Download(kept, m_Job.box, host);
+    }
+    m_Device.Finish();
+    m_Report.slabs = slabs.size();
+    output.device = kept.memory;
+    output.hostIsStale = !downloads;
+  }
+
+private:
+  std::vector<Box> Plan(bool keeps, bool downloads) const {
+    const bool uploads = !m_Input.device;
+    std::uint64_t needed = 0;
+    const auto fits = [&](const Footprint& slab) {
+      const std::uint64_t input = uploads ? slab.input : 0;
+      const std::uint64_t output = keeps ? 0 : slab.output;
+      const bool isOnlySlab = slab.pixels == static_cast<std::uint64_t>(m_Job.box.Pixels());
+      needed = input * (isOnlySlab ? 1 : 2) + output + slab.scratch; // The slab before hands on its halo.
+      return needed <= m_Capacity.freeBytes &&
+             std::max({input, output, slab.largestScratch}) <= m_Capacity.largestAllocation;
+    };
+    // Slabs of one transfer each let upload, computation and download overlap.
+    const std::size_t pixelBytes = std::max(uploads ? m_Input.host.format.Bytes() : 0,
+                                            downloads ? m_Job.operation.passes.back().output.Bytes() : 0);
+    const auto flows = [&](const Footprint& slab) {
+      return fits(slab) && slab.pixels * pixelBytes <= m_Capacity.transferBytes &&
+             slab.scratch <= kPreferredScratchBytes;
+    };
+
+    const Operation& operation = m_Runner.GetOperation();
+    auto slabs = PlanSlabs(operation, m_Job.box, m_Input.host.box, flows);
+    // Overlap is not worth cutting across slices for, since their halos would be uploaded twice.
+    if (!slabs || (m_Job.box.size[2] > 1 && slabs->front().size[1] != m_Job.box.size[1])) {
+      slabs = PlanSlabs(operation, m_Job.box, m_Input.host.box, fits);
+    }
+    if (!slabs) {
+      throw OutOfDeviceMemory("the smallest piece of this filter needs " +
+                              DescribeBytes(static_cast<double>(needed)) + ", which " + m_Device.Name() +
+                              " cannot give it");
+    }
+    return *slabs;
+  }
+
+  /// The slab's input. What it shares with the slab before is copied on the device, not uploaded again.
+  Volume UploadFor(const Box& slab) {
+    const Box needed = NeededBoxes(m_Runner.GetOperation(), slab, m_Input.host.box).front();
+    const int axis = needed.size[2] > 1 ? 2 : 1;
+    Box shared = needed;
+    shared.size[axis] = m_Previous.box.End(axis) - needed.start[axis];
+    const bool follows = !shared.IsEmpty() && m_Previous.box.Contains(shared) && needed.Contains(shared) &&
+                         IsContiguous(shared, m_Previous.box);
+    if (!follows) {
+      m_Previous = {};
+    }
+    const Volume volume = m_Device.Allocate(m_Input.host.format, needed);
+    Box fresh = needed;
+    if (follows) {
+      m_Device.Copy(m_Previous, shared, volume);
+      fresh.start[axis] += shared.size[axis];
+      fresh.size[axis] -= shared.size[axis];
+    }
+    if (!fresh.IsEmpty()) {
+      InPieces(fresh, volume, m_Report.uploadedBytes,
+               [&](const Box& piece) { m_Device.Upload(m_Input.host, piece, volume); });
+    }
+    return m_Previous = volume;
+  }
+
+  void Download(const Volume& from, const Box& box, const Volume& to) {
+    InPieces(box, from, m_Report.downloadedBytes, [&](const Box& piece) { m_Device.Download(from, piece, to); });
+  }
+
+  /// A long transfer can be aborted too.
+  template <typename Transfer>
+  void InPieces(const Box& box, const Volume& volume, std::uint64_t& movedBytes, const Transfer& transfer) {
+    const auto pixels = static_cast<std::int64_t>(4 * m_Capacity.transferBytes / volume.format.Bytes());
+    for (const Box& piece : CutIntoPieces(box, pixels)) {
+      transfer(piece);
+      movedBytes += piece.Pixels() * volume.format.Bytes();
+      m_Runner.CheckIn();
+    }
+  }
+
+  const Job& m_Job;
+  DeviceProcessor& m_Device;
+  DeviceProcessor::Capacity m_Capacity;
+  const MirroredVolume& m_Input;
+  RunReport& m_Report;
+  PassRunner m_Runner;
+  Volume m_Previous;
+};
+
+} // namespace
+
+void RunOnDevice(const Job& job, DeviceProcessor& device, MirroredVolume& input, MirroredVolume& output,
+                 RunReport& report) {
+  if (input.device && !device.Owns(*input.device)) {
+    report.downloadedBytes += Refresh(input, job.threads);
+    input.device = nullptr;
+  }
+  std::shared_ptr<Memory> spare = std::move(output.device);
+  if (job.delivery == Delivery::Host || spare.use_count() != 1 || !device.Owns(*spare)) {
+    spare = nullptr;
+  }
+
+  // Other programs and other threads take device memory too, and only an allocation finds that out.
+  constexpr int kAttempts = 5;
+  for (int attempt = 0;; ++attempt) {
+    DeviceProcessor::Capacity capacity = device.GetCapacity();
+    if (attempt > 0) {
+      capacity.freeBytes >>= attempt - 1;
+      capacity.transferBytes = std::max<std::uint64_t>(capacity.transferBytes >> attempt, 1024);
+    }
+    try {
+      DeviceRun(job, device, capacity, input, report)
+          .Run(attempt == 0 ? job.delivery : Delivery::Host, std::exchange(spare, nullptr), output);
+      return;
+    } catch (const OutOfDeviceMemory&) {
+      if (attempt + 1 == kAttempts) {
+        throw;
+      }
+      device.Finish();
+    }
+  }
+}
+
+} // namespace voxa::detail

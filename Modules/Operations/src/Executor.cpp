@@ -1,0 +1,130 @@
+#include "voxa/detail/Executor.h"
+
+#include <algorithm>
+
+#include "Choice.h"
+#include "CpuBackend.h"
+#include "DeviceRun.h"
+#include "HostCopy.h"
+#include "OpenCLBackend.h"
+#include "PassRunner.h"
+#include "Slabs.h"
+#include "voxa/detail/Error.h"
+#include "voxa/detail/HostMemory.h"
+
+namespace voxa::detail {
+namespace {
+
+void RunOnCpu(const Job& job, const Volume& input, const Volume& output, RunReport& report) {
+  constexpr std::uint64_t kPreferredScratchBytes = std::uint64_t{128} << 20;
+  const std::unique_ptr<Processor> processor = cpu::Open(job.threads);
+  PassRunner runner(job, input.box, *processor, std::nullopt);
+  const auto fits = [](const Footprint& slab) { return slab.scratch <= kPreferredScratchBytes; };
+  const std::vector<Box> slabs =
+      PlanSlabs(runner.GetOperation(), job.box, input.box, fits).value_or(std::vector<Box>{job.box});
+  for (const Box& slab : slabs) {
+    runner.Run(input, output, slab);
+  }
+  report.backend = Backend::CPU;
+  report.device = processor->Name();
+  report.slabs = slabs.size();
+}
+
+/// Has `run` compute into a buffer of its own, so that the output's is only overwritten after success.
+template <typename Run>
+void ThroughCopy(const Threads& threads, MirroredVolume& output, const Run& run) {
+  MirroredVolume result{AllocateHostVolume(output.host.format, output.host.box), std::move(output.device)};
+  run(result);
+  if (!result.hostIsStale) {
+    Unpack(threads, result.host.host, {output.host, output.host.box, 0, output.host.Bytes()});
+  }
+  output.device = result.device;
+  output.hostIsStale = result.hostIsStale;
+}
+
+/// Says whether the job was done. If not, the report has the reason.
+bool TryDevice(const Job& job, MirroredVolume& input, MirroredVolume& output, RunReport& report) {
+  try {
+    const Choice choice = ChooseBackend(job, input);
+    report.reason = choice.reason;
+    if (!choice.device) {
+      return false;
+    }
+    const auto run = [&](MirroredVolume& result) { RunOnDevice(job, *choice.device, input, result, report); };
+    input.host.host == output.host.host ? ThroughCopy(job.threads, output, run) : run(output);
+    report.backend = Backend::OpenCL;
+    report.device = choice.device->Name();
+    const std::string remark = choice.device->Remark();
+    report.reason += remark.empty() ? "" : "; " + remark;
+    return true;
+  } catch (const DeviceError& error) {
+    if (job.request.isStrict) {
+      throw DeviceError(std::string("cannot run on OpenCL: ") + error.what());
+    }
+    report.reason = std::string("fell back from OpenCL: ") + error.what();
+    return false;
+  }
+}
+
+} // namespace
+
+RunReport Execute(const Job& job, MirroredVolume& input, MirroredVolume& output) {
+  RunReport report;
+  if (TryDevice(job, input, output, report)) {
+    return report;
+  }
+  report.downloadedBytes += Refresh(input, job.threads);
+  output.device = nullptr;
+  output.hostIsStale = false;
+
+  const std::vector<Pass>& passes = job.operation.passes;
+  const auto run = [&](MirroredVolume& result) { RunOnCpu(job, input.host, result.host, report); };
+  if (input.host.host != output.host.host) {
+    run(output);
+  } else if (std::all_of(passes.begin(), passes.end(), [](const Pass& pass) { return WorksInPlace(pass.engine); })) {
+    input.device = nullptr;
+    input.hostIsStale = true;
+    run(output);
+    input.hostIsStale = false;
+  } else {
+    ThroughCopy(job.threads, output, run);
+  }
+  return report;
+}
+
+void TryUpload(MirroredVolume& volume, const Threads& threads) {
+  const Backend preferred = ResolveBackend(Backend::Auto).backend;
+  if (volume.device || preferred == Backend::CPU || preferred == Backend::ITK) {
+    return;
+  }
+  try {
+    const std::unique_ptr<DeviceProcessor> device = opencl::Open(threads);
+    const Volume copy = device->Allocate(volume.host.format, volume.host.box);
+    device->Upload(volume.host, copy.box, copy);
+    device->Finish();
+    volume.device = copy.memory;
+  } catch (const DeviceError&) {
+    // The pixels stay on the host, where filters can use them all the same.
+  }
+}
+
+std::uint64_t Refresh(MirroredVolume& volume, const Threads& threads) {
+  if (!volume.hostIsStale) {
+    return 0;
+  }
+  try {
+    if (!volume.device) {
+      throw DeviceError("an earlier download failed");
+    }
+    const std::unique_ptr<DeviceProcessor> device = opencl::OpenOwnerOf(*volume.device, threads);
+    device->Download(volume.OnDevice(), volume.host.box, volume.host);
+    device->Finish();
+  } catch (const DeviceError& error) {
+    volume.device = nullptr;
+    throw Error(std::string("the only copy of an image was lost with the device: ") + error.what());
+  }
+  volume.hostIsStale = false;
+  return volume.host.Bytes();
+}
+
+} // namespace voxa::detail

@@ -1,0 +1,118 @@
+#include "PassRunner.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "Costs.h"
+#include "Slabs.h"
+
+namespace voxa::detail {
+namespace {
+
+constexpr double kPieceSeconds = 0.025;
+
+/// Adds a pass for each axis along which the window extends, z first, and returns the last one's slot.
+Slot AddByAxis(Operation& operation, const SeparableWindow& window, Slot input, PixelFormat output) {
+  const auto extends = [](std::int64_t radius) { return radius > 0; };
+  const auto lastAxis = std::find_if(window.radius.begin(), window.radius.end(), extends) - window.radius.begin();
+  double inputScale = window.inputScale;
+  for (int axis = 2; axis >= 0; --axis) {
+    if (window.radius[axis] == 0) {
+      continue;
+    }
+    SeparableWindow line = window;
+    line.radius = {};
+    line.radius[axis] = window.radius[axis];
+    line.weights = {};
+    line.weights[axis] = window.weights[axis];
+    line.inputScale = std::exchange(inputScale, 1);
+    line.divisor = axis == lastAxis ? window.divisor : std::nullopt;
+    const bool isStored = axis == lastAxis || window.convertsBetweenAxes;
+    input = operation.Add(line, {input}, isStored ? output : PixelFormat{window.arithmetic});
+  }
+  return input;
+}
+
+} // namespace
+
+Operation Lower(const Operation& operation, const Processor& processor) {
+  Operation lowered(operation.input.type);
+  std::vector<Slot> newSlots = {0};
+  for (const Pass& pass : operation.passes) {
+    std::vector<Slot> inputs;
+    for (const Slot input : pass.inputs) {
+      inputs.push_back(newSlots[input]);
+    }
+    const auto* window = std::get_if<SeparableWindow>(&pass.engine);
+    const bool splits =
+        window != nullptr && window->radius != Extent{} && !processor.TakesWhole(*window, pass.output.type);
+    newSlots.push_back(splits ? AddByAxis(lowered, *window, inputs[0], pass.output)
+                              : lowered.Add(pass.engine, inputs, pass.output));
+  }
+  return lowered;
+}
+
+PassRunner::PassRunner(const Job& job, const Box& bounds, Processor& processor,
+                       std::optional<double> deviceSlowness)
+    : m_Job(job),
+      m_Bounds(bounds),
+      m_Processor(processor),
+      m_DeviceSlowness(deviceSlowness),
+      m_Operation(Lower(job.operation, processor)),
+      m_TotalSeconds(Seconds(EstimateOperation(m_Operation, job.box, bounds, job.threads.count))) {}
+
+void PassRunner::Run(const Volume& input, const Volume& output, const Box& slab) {
+  const std::vector<Box> boxes = NeededBoxes(m_Operation, slab, m_Bounds);
+  const std::vector<Slot> lastUses = LastUses(m_Operation);
+  std::vector<Volume> volumes(boxes.size());
+  volumes.front() = input;
+
+  for (Slot slot = 1; slot <= m_Operation.Last(); ++slot) {
+    const Pass& pass = m_Operation.passes[slot - 1];
+    Task task{{}, output, boxes[slot], m_Bounds};
+    for (const Slot from : pass.inputs) {
+      task.inputs.push_back(lastUses[from] == slot ? std::move(volumes[from]) : volumes[from]);
+    }
+    if (slot != m_Operation.Last()) {
+      const Volume& first = task.inputs[0];
+      const bool overwrites = WorksInPlace(pass.engine) && pass.inputs[0] != 0 &&
+                              lastUses[pass.inputs[0]] == slot && first.format == pass.output &&
+                              first.box == task.box;
+      task.output = volumes[slot] = overwrites ? first : m_Processor.Allocate(pass.output, task.box);
+    }
+    RunPass(pass, std::move(task));
+  }
+}
+
+void PassRunner::CheckIn() const {
+  if (m_Job.progress) {
+    // Halos are computed more than once, so the estimate can be overrun.
+    m_Job.progress(std::min(m_DoneSeconds / m_TotalSeconds, 0.99));
+  }
+}
+
+void PassRunner::RunPass(const Pass& pass, Task task) {
+  const auto pixels = static_cast<double>(task.box.Pixels());
+  const double seconds = Seconds(EstimatePass(m_Operation, pass, task.box.Pixels(), m_Job.threads.count));
+  constexpr double kFewestPixels = 4096;
+  const double piecePixels = std::max(pixels * std::min(1.0, kPieceSeconds / seconds), kFewestPixels);
+
+  for (const Box& piece : CutIntoPieces(task.box, std::llround(piecePixels), Reach(pass.engine))) {
+    task.box = piece;
+    m_Processor.Run(pass.engine, task);
+    const double share = seconds * static_cast<double>(piece.Pixels()) / pixels;
+    m_DoneSeconds += share;
+    m_QueuedSeconds += share;
+    if (m_QueuedSeconds > kPieceSeconds / 2) {
+      m_Processor.Finish();
+      m_QueuedSeconds = 0;
+    }
+    CheckIn();
+  }
+}
+
+double PassRunner::Seconds(const Estimate& estimate) const {
+  return m_DeviceSlowness ? estimate.device * *m_DeviceSlowness : estimate.cpu;
+}
+
+} // namespace voxa::detail

@@ -1,0 +1,108 @@
+#include "Slabs.h"
+
+#include <algorithm>
+
+namespace voxa::detail {
+namespace {
+
+/// How far the whole operation reads, at most.
+Extent TotalReach(const Operation& operation) {
+  Extent total{};
+  for (const Pass& pass : operation.passes) {
+    const Extent reach = Reach(pass.engine);
+    for (int axis = 0; axis < 3; ++axis) {
+      total[axis] = std::min(total[axis] + reach[axis], kWholeLine);
+    }
+  }
+  return total;
+}
+
+/// For a slab in the middle of the image, where the halo is largest.
+Footprint Measure(const Operation& operation, const Extent& size, const Box& bounds) {
+  Box slab{{}, size};
+  for (int axis = 0; axis < 3; ++axis) {
+    slab.start[axis] = bounds.start[axis] + (bounds.size[axis] - size[axis]) / 2;
+  }
+  const std::vector<Box> boxes = NeededBoxes(operation, slab, bounds);
+  const std::vector<Slot> lastUses = LastUses(operation);
+  const auto bytes = [&](Slot slot) -> std::uint64_t {
+    return boxes[slot].Pixels() * operation.Format(slot).Bytes();
+  };
+
+  Footprint footprint{static_cast<std::uint64_t>(slab.Pixels()), bytes(0), bytes(operation.Last())};
+  for (Slot now = 1; now < operation.Last(); ++now) {
+    std::uint64_t live = 0;
+    for (Slot slot = 1; slot <= now; ++slot) {
+      live += lastUses[slot] >= now ? bytes(slot) : 0;
+    }
+    footprint.scratch = std::max(footprint.scratch, live);
+    footprint.largestScratch = std::max(footprint.largestScratch, bytes(now));
+  }
+  return footprint;
+}
+
+} // namespace
+
+std::vector<Box> NeededBoxes(const Operation& operation, const Box& box, const Box& bounds) {
+  std::vector<Box> boxes(operation.Last() + 1);
+  boxes.back() = box;
+  for (Slot slot = operation.Last(); slot > 0; --slot) {
+    const Pass& pass = operation.passes[slot - 1];
+    for (const Slot input : pass.inputs) {
+      boxes[input] = Enclose(boxes[input], Intersect(Grow(boxes[slot], Reach(pass.engine)), bounds));
+    }
+  }
+  return boxes;
+}
+
+std::vector<Slot> LastUses(const Operation& operation) {
+  std::vector<Slot> lastUses(operation.Last() + 1);
+  for (Slot slot = 1; slot <= operation.Last(); ++slot) {
+    for (const Slot input : operation.passes[slot - 1].inputs) {
+      lastUses[input] = slot;
+    }
+  }
+  return lastUses;
+}
+
+std::optional<std::vector<Box>> PlanSlabs(const Operation& operation, const Box& box, const Box& bounds,
+                                          const std::function<bool(const Footprint&)>& fit) {
+  const Extent reach = TotalReach(operation);
+  const auto fits = [&](const Extent& size) { return fit(Measure(operation, size, bounds)); };
+  if (fits(box.size)) {
+    return {{box}};
+  }
+  // First try slabs that are no thinner than their halo; only then any that fit.
+  Extent size = box.size;
+  for (const bool wastesLittle : {true, false}) {
+    for (int axis = 2; axis >= 0; --axis) {
+      if (reach[axis] == kWholeLine) {
+        continue;
+      }
+      std::int64_t tooThick = size[axis] + 1;
+      size[axis] = std::clamp<std::int64_t>(wastesLittle ? reach[axis] : 1, 1, size[axis]);
+      if (!fits(size)) {
+        continue;
+      }
+      while (tooThick - size[axis] > 1) {
+        Extent thicker = size;
+        thicker[axis] = (size[axis] + tooThick) / 2;
+        (fits(thicker) ? size[axis] : tooThick) = thicker[axis];
+      }
+      return Split(box, size);
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Box> CutIntoPieces(const Box& box, std::int64_t pixels, const Extent& reach) {
+  Box piece = box;
+  for (int axis = 2; axis >= 0; --axis) {
+    if (piece.Pixels() > pixels && reach[axis] != kWholeLine) {
+      piece.size[axis] = std::max<std::int64_t>(1, pixels / (piece.Pixels() / piece.size[axis]));
+    }
+  }
+  return Split(box, piece.size);
+}
+
+} // namespace voxa::detail

@@ -1,0 +1,29 @@
+#include "voxa/detail/operations/DiscreteGaussian.h"
+
+#include <itkGaussianOperator.h>
+
+#include <algorithm>
+
+#include "operations/Precision.h"
+
+namespace voxa::detail {
+
+Operation DiscreteGaussian(const ImageFacts& images, const DiscreteGaussianParameters& parameters) {
+  SeparableWindow window;
+  window.convertsBetweenAxes = true; // Stock keeps the output's pixel type between its passes.
+  const auto axes = static_cast<int>(std::min<unsigned>(parameters.filterDimensionality, images.dimension));
+  for (int axis = 0; axis < axes; ++axis) {
+    const double spacing = parameters.useImageSpacing ? images.NonZeroSpacing(axis) : 1;
+    itk::GaussianOperator<double, 1> kernel;
+    kernel.SetVariance(parameters.variance[axis] / (spacing * spacing));
+    kernel.SetMaximumError(parameters.maximumError[axis]);
+    kernel.SetMaximumKernelWidth(parameters.maximumKernelWidth);
+    kernel.CreateDirectional();
+    window.radius[axis] = static_cast<std::int64_t>(kernel.GetRadius(0));
+    window.weights[axis].assign(kernel.Begin(), kernel.End());
+  }
+  UseFloatIfAllowed(window, 1, images);
+  return SinglePass(images, window);
+}
+
+} // namespace voxa::detail

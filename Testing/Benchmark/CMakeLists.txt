@@ -1,0 +1,16 @@
+find_package(benchmark REQUIRED)
+
+# Stock ITK is the baseline, so it is optimised as an application would have it.
+set(CMAKE_CXX_FLAGS_RELEASE "$CACHE{CMAKE_CXX_FLAGS_RELEASE}")
+
+add_executable(voxa_benchmark Main.cpp WindowFilters.cpp Workload.cpp)
+voxa_set_compile_options(voxa_benchmark)
+voxa_place(voxa_benchmark ${CMAKE_INSTALL_BINDIR})
+target_link_libraries(voxa_benchmark PRIVATE Voxa::Voxa benchmark::benchmark)
+target_compile_definitions(voxa_benchmark PRIVATE VOXA_WITH_OPENCL=$<BOOL:${VOXA_WITH_OPENCL}>)
+if(VOXA_WITH_OPENCL)
+  find_package(OpenCL REQUIRED)
+  target_sources(voxa_benchmark PRIVATE Limits.cpp)
+  target_include_directories(voxa_benchmark PRIVATE $<TARGET_PROPERTY:VoxaOpenCL,INCLUDE_DIRECTORIES>)
+  target_link_libraries(voxa_benchmark PRIVATE OpenCL::OpenCL)
+endif()

@@ -1,0 +1,48 @@
+set(VOXA_TEST_SCOPE all CACHE STRING "Which tests to build: all, core or threads")
+set(VOXA_SHARED_DATA ${Voxa_SOURCE_DIR}/../shared/data CACHE PATH "Real volumes; their tests skip without them")
+
+find_package(Catch2 2 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+include(Catch)
+voxa_find_itk(itk_libraries ITKIOImageBase ITKIONIFTI ITKIONRRD)
+
+# Tests need not be fast, and ITK's templates compile in half the time at -O1.
+string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+add_library(VoxaTestMain OBJECT Support/Main.cpp)
+target_link_libraries(VoxaTestMain PRIVATE Voxa::Voxa Catch2::Catch2)
+
+add_library(VoxaTestSupport STATIC
+  Support/Backends.cpp Support/Contract.cpp Support/Images.cpp Support/Parity.cpp Support/Picture.cpp
+  Support/SharedData.cpp)
+voxa_set_compile_options(VoxaTestSupport)
+target_include_directories(VoxaTestSupport PUBLIC Support)
+foreach(module Core CPU OpenCL Operations)
+  target_include_directories(VoxaTestSupport PUBLIC ${Voxa_SOURCE_DIR}/Modules/${module}/src)
+endforeach()
+target_include_directories(VoxaTestSupport SYSTEM PUBLIC ${ITK_INCLUDE_DIRS} ${EIGEN3_INCLUDE_DIRS})
+target_compile_definitions(VoxaTestSupport PUBLIC VOXA_WITH_OPENCL=$<BOOL:${VOXA_WITH_OPENCL}>)
+set_property(SOURCE Support/SharedData.cpp PROPERTY COMPILE_DEFINITIONS VOXA_SHARED_DATA="${VOXA_SHARED_DATA}")
+target_link_libraries(VoxaTestSupport PUBLIC Voxa::Voxa Catch2::Catch2 ${itk_libraries})
+target_precompile_headers(VoxaTestSupport PRIVATE
+  <catch2/catch.hpp> <itkImage.h> <itkVectorImage.h> <itkInPlaceImageFilter.h> <itkNeighborhoodIterator.h>)
+
+# The tests keep their programs apart from the user's, and from those of other builds.
+set(test_environment VOXA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+# Each test case becomes a CTest test, and so runs in a process of its own.
+function(voxa_add_tests name)
+  add_executable(${name} ${ARGN})
+  voxa_set_compile_options(${name})
+  voxa_place(${name} ${CMAKE_INSTALL_BINDIR})
+  target_link_libraries(${name} PRIVATE VoxaTestSupport VoxaTestMain)
+  target_precompile_headers(${name} REUSE_FROM VoxaTestSupport)
+  catch_discover_tests(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900 LABELS ${name}
+                                          ENVIRONMENT ${test_environment})
+endfunction()
+
+if(VOXA_TEST_SCOPE STREQUAL all)
+  file(GLOB filter_tests CONFIGURE_DEPENDS Filters/*.cpp)
+  voxa_add_tests(filter_tests ${filter_tests})
+  add_subdirectory(Benchmark)
+endif()

@@ -1,0 +1,86 @@
+#include <voxa/GradientImageFilter.h>
+#include <voxa/GradientMagnitudeImageFilter.h>
+
+#include "Parity.h"
+
+namespace voxa::testing {
+namespace {
+
+/// The weights of the steepest axis; a rotation or a norm keeps errors at that scale.
+Contract DifferenceContract(const Trial& trial, bool usesSpacing, bool isExact) {
+  const auto& spacing = trial.input.geometry.spacing;
+  return {isExact, {1, 1, 1},
+          usesSpacing ? 1 / *std::min_element(spacing.begin(), spacing.begin() + trial.input.dimension) : 1};
+}
+
+template <typename TFilter>
+void CheckGradient(const Trial& trial, bool usesSpacing, bool usesDirection) {
+  CAPTURE(usesSpacing, usesDirection);
+  const bool isExact = std::is_integral_v<typename TFilter::OutputValueType>;
+  CheckParity<TFilter>(trial, DifferenceContract(trial, usesSpacing, isExact), [&](auto& filter) {
+    filter.SetUseImageSpacing(usesSpacing);
+    filter.SetUseImageDirection(usesDirection);
+  });
+}
+
+template <typename P>
+void CheckMagnitude(const Trial& trial, bool usesSpacing) {
+  CAPTURE(usesSpacing);
+  const bool isExact = std::is_integral_v<typename P::Output::PixelType>;
+  CheckParity<GradientMagnitudeImageFilter<typename P::Input, typename P::Output>>(
+      trial, DifferenceContract(trial, usesSpacing, isExact),
+      [&](auto& filter) { filter.SetUseImageSpacing(usesSpacing); });
+}
+
+using Gradients =
+    std::tuple<GradientImageFilter<itk::Image<float, 3>>, GradientImageFilter<itk::Image<short, 3>>,
+               GradientImageFilter<itk::Image<double, 3>, double, double>, GradientImageFilter<itk::Image<double, 2>>,
+               GradientImageFilter<itk::Image<unsigned char, 2>, float, float, itk::VectorImage<float, 2>>>;
+
+TEMPLATE_LIST_TEST_CASE("Gradient matches stock on random cases", "[gradient]", Gradients) {
+  using Input = typename TestType::InputImageType;
+  ForEachSeed(30, [](Random& random) {
+    const Trial trial = RandomTrial(random, Input::ImageDimension, *detail::ImageLayout<Input>::kType);
+    const bool usesSpacing = random.Chance(0.8);
+    CheckGradient<TestType>(trial, usesSpacing, random.Chance(0.7));
+  });
+}
+
+TEST_CASE("Gradient matches stock with integer components", "[gradient]") {
+  Random random(1);
+  const Geometry geometry{{{}, {33, 20, 1}}, {0.1, 0.21, 1}, {}, {{{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}}};
+  CheckGradient<GradientImageFilter<itk::Image<short, 2>, float, int>>(
+      WholeTrial("", RandomPicture(random, 2, PixelType::Int16, geometry, Content::Noise)), true, true);
+}
+
+using Float = Pairing<float, float, 3>;
+using Short = Pairing<short, short, 3>;
+using Pairings = std::tuple<Float, Short, Pairing<unsigned char, unsigned char, 2>, Pairing<int, float, 3>,
+                            Pairing<double, double, 3>, Pairing<float, unsigned short, 2>>;
+
+TEMPLATE_LIST_TEST_CASE("Gradient magnitude matches stock on random cases", "[gradient]", Pairings) {
+  ForEachSeed(30, [](Random& random) {
+    const Trial trial = RandomTrial(random, TestType::kDimension, TestType::kInput);
+    CheckMagnitude<TestType>(trial, random.Chance(0.8));
+  });
+}
+
+TEST_CASE("Gradient magnitude of a flat image is exactly zero at any spacing", "[gradient]") {
+  const Box box{{}, {7, 6, 5}};
+  const Picture flat{3, {}, {box, {0.7, 1.3, 2.9}}, box, std::vector<double>(box.Pixels(), 1234.567F)};
+  Picture zero = flat;
+  zero.values.assign(box.Pixels(), 0);
+  CheckAgainst<GradientMagnitudeImageFilter<Float::Input, Float::Output>>(WholeTrial("", flat), zero,
+                                                                          Contract::Exact(), [](auto&) {});
+}
+
+TEST_CASE("Gradient and its magnitude match stock on real volumes", "[gradient][shared]") {
+  ForEachSharedVolume(PixelType::Int16, [](const Trial& trial) { CheckMagnitude<Short>(trial, true); });
+  ForEachSharedVolume(PixelType::Float32, [](const Trial& trial) {
+    CheckMagnitude<Float>(trial, true);
+    CheckGradient<GradientImageFilter<Float::Input>>(trial, true, true);
+  });
+}
+
+} // namespace
+} // namespace voxa::testing

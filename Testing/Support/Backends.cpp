@@ -1,0 +1,36 @@
+#include "Backends.h"
+
+#include <cstdlib>
+#include <iostream>
+#include <utility>
+
+#include "Environment.h"
+
+namespace voxa::testing {
+
+std::vector<Backend> AcceleratedBackends() {
+#if VOXA_WITH_OPENCL
+  return {Backend::OpenCL, Backend::CPU};
+#else
+  return {Backend::CPU};
+#endif
+}
+
+ScopedVariable::ScopedVariable(std::string name, const std::optional<std::string>& value)
+    : m_Name(std::move(name)), m_Before(detail::GetEnvironment(m_Name.c_str())) {
+  Set(value);
+}
+
+ScopedVariable::~ScopedVariable() {
+  Set(m_Before);
+}
+
+void ScopedVariable::Set(const std::optional<std::string>& value) const {
+  value ? setenv(m_Name.c_str(), value->c_str(), 1) : unsetenv(m_Name.c_str());
+}
+
+void ReportSkipped(const std::string& why) {
+  std::cout << "SKIPPED: " << why << '\n';
+}
+
+} // namespace voxa::testing

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "voxa/Backend.h"
+
+namespace voxa::testing {
+
+/// OpenCL, where the build has it, and the CPU.
+std::vector<Backend> AcceleratedBackends();
+
+/// Sets or unsets an environment variable until the end of the scope.
+class ScopedVariable {
+public:
+  ScopedVariable(std::string name, const std::optional<std::string>& value);
+  ScopedVariable(const ScopedVariable&) = delete;
+  ScopedVariable& operator=(const ScopedVariable&) = delete;
+  ~ScopedVariable();
+
+private:
+  void Set(const std::optional<std::string>& value) const;
+
+  std::string m_Name;
+  std::optional<std::string> m_Before;
+};
+
+/// Has the test runner list this test as skipped.
+void ReportSkipped(const std::string& why);
+
+} // namespace voxa::testing

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "Picture.h"
+
+namespace voxa::testing {
+
+/// One filter's terms under the accuracy contract.
+struct Contract {
+  bool isExact = false;
+  Extent window{};      ///< The radius within which the largest input sets the scale.
+  double weightSum = 1; ///< The absolute sum of the filter's weights.
+  double tolerance = 0; ///< Of the scale; 0 for the output type's usual bound.
+
+  static Contract Exact() { return {true}; }
+};
+
+/// Describes the pixel that breaks the contract worst; empty if none does. Where an integer result need not be
+/// exact, `expected` holds the real values before truncation.
+std::string FindViolation(const Picture& input, const Picture& expected, const Picture& actual,
+                          const Contract& contract);
+
+} // namespace voxa::testing

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <catch2/catch.hpp>
+#include <functional>
+#include <optional>
+#include <string>
+#include <tuple>
+
+#include "Contract.h"
+#include "Images.h"
+#include "voxa/Backend.h"
+
+/// The one harness that holds every filter to stock ITK, on OpenCL and on each instruction set.
+namespace voxa::testing {
+
+template <typename TInputPixel, typename TOutputPixel, unsigned int VDimension>
+struct Pairing {
+  using Input = itk::Image<TInputPixel, VDimension>;
+  using Output = itk::Image<TOutputPixel, VDimension>;
+  static constexpr int kDimension = VDimension;
+  static constexpr PixelType kInput = *detail::FindPixelType<TInputPixel>();
+  static constexpr bool kIsAllInteger = std::is_integral_v<TInputPixel> && std::is_integral_v<TOutputPixel>;
+};
+
+/// An input, and how the output is asked for.
+struct Trial {
+  std::string name; ///< Enough to find it again.
+  Picture input;
+  Box requested;
+  int pieces = 1; ///< More than one streams the request.
+};
+
+/// The sizes that a random trial may have.
+struct Sizes {
+  std::int64_t least = 1;      ///< Along each axis.
+  std::int64_t pixels = 30000; ///< In all, at most.
+};
+
+Trial RandomTrial(Random& random, int dimension, PixelType type, const Sizes& sizes = {});
+
+/// The whole picture at once.
+Trial WholeTrial(const std::string& name, const Picture& input);
+
+/// Calls `check` with a generator for each of `count` seeds. VOXA_TEST_SEEDS replaces the count.
+void ForEachSeed(int count, const std::function<void(Random&)>& check);
+
+/// A filter's output, without its type.
+struct Outlet {
+  itk::DataObject* image;
+  std::function<detail::ImagePort()> port;
+};
+
+/// Updates the trial's request, piece by piece.
+Picture Collect(const Outlet& outlet, const Trial& trial, int pieces);
+
+/// Runs a filter on a back end, with the request in so many pieces and on so many threads.
+using Subject = std::function<std::pair<Picture, RunReport>(Backend, int pieces, int threads)>;
+
+void CheckBackends(const Subject& subject, const Trial& trial, const Picture& expected, const Contract& contract);
+
+template <typename TFilter>
+Picture RunFilter(TFilter& filter, const Trial& trial, int pieces = 1) {
+  const auto source = PictureSource<typename TFilter::InputImageType>::New(trial.input);
+  filter.SetInput(source->GetOutput());
+  return Collect({filter.GetOutput(), [&] { return detail::MakePort(*filter.GetOutput()); }}, trial, pieces);
+}
+
+template <typename TStock, typename TConfigure>
+Picture RunStock(const Trial& trial, const TConfigure& configure) {
+  const auto stock = TStock::New();
+  REQUIRE(typeid(*stock) == typeid(TStock));
+  configure(*stock);
+  return RunFilter(*stock, trial);
+}
+
+/// Holds a Voxa filter to a result that was found some other way.
+template <typename TFilter, typename TConfigure>
+void CheckAgainst(const Trial& trial, const Picture& expected, const Contract& contract,
+                  const TConfigure& configure) {
+  const Subject subject = [&](Backend backend, int pieces, int threads) {
+    const auto filter = TFilter::New();
+    typename TFilter::Superclass& base = *filter;
+    filter->SetBackend(backend);
+    base.GetMultiThreader()->SetMaximumNumberOfThreads(threads);
+    base.SetNumberOfWorkUnits(threads);
+    configure(base);
+    Picture result = RunFilter(base, trial, pieces);
+    return std::make_pair(std::move(result), filter->GetLastRun());
+  };
+  CheckBackends(subject, trial, expected, contract);
+}
+
+/// Holds a Voxa filter to stock. Where its integer output need not be exact, TStock has a real one.
+template <typename TFilter, typename TStock = typename TFilter::Superclass, typename TConfigure>
+void CheckParity(const Trial& trial, const Contract& contract, const TConfigure& configure) {
+  CheckAgainst<TFilter>(trial, RunStock<TStock>(trial, configure), contract, configure);
+}
+
+/// Calls `check` for each real volume of the shared data, as pixels of `type`, or reports the test as skipped.
+void ForEachSharedVolume(PixelType type, const std::function<void(const Trial&)>& check);
+
+} // namespace voxa::testing

@@ -1,0 +1,29 @@
+# Script: writes OUTPUT, a C++ file that holds each kernel in DIRECTORY with its includes in place.
+
+file(GLOB files "${DIRECTORY}/*.cl")
+set(arrays "")
+set(lookups "")
+foreach(file IN LISTS files)
+  get_filename_component(name "${file}" NAME_WE)
+  file(READ "${file}" source)
+  if(NOT source MATCHES "KERNEL void ${name}\\(")
+    continue()
+  endif()
+  while(source MATCHES "#include \"([a-z_]+\\.cl)\"")
+    set(directive "${CMAKE_MATCH_0}")
+    file(READ "${DIRECTORY}/${CMAKE_MATCH_1}" included)
+    string(REPLACE "${directive}" "${included}" source "${source}")
+  endwhile()
+  # Bytes rather than a string literal, whose length some compilers limit.
+  string(HEX "${source}" bytes)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  string(APPEND arrays "static const char k_${name}[] = {${bytes}};\n")
+  string(APPEND lookups "  if (name == \"${name}\") return {k_${name}, sizeof k_${name}};\n")
+endforeach()
+
+file(WRITE "${OUTPUT}" "#include \"Launch.h\"
+${arrays}
+std::string_view voxa::detail::opencl::KernelSource(std::string_view name) {
+${lookups}  return {};
+}
+")

@@ -1,0 +1,58 @@
+# Settings shared by the project's own targets.
+
+function(voxa_set_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3 /bigobj /fp:precise)
+  else()
+    # A fused multiply-add rounds differently from stock ITK.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off)
+  endif()
+endfunction()
+
+# Finds ITK and sets `variable` to the libraries of these modules. ITK's own use-file is avoided, since it
+# changes the flags of a whole directory.
+macro(voxa_find_itk variable)
+  find_package(ITK 5.2 REQUIRED COMPONENTS ${ARGN})
+  set(${variable} ${ITK_LIBRARIES})
+endmacro()
+
+# A module is an object library. Its `include` folder is installed; its `src` folder is seen by the modules
+# that depend on it, and by the tests.
+function(voxa_add_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;DEPENDS")
+  list(TRANSFORM module_SOURCES PREPEND src/)
+  add_library(Voxa${name} OBJECT ${module_SOURCES})
+  voxa_set_compile_options(Voxa${name})
+  set_target_properties(Voxa${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+  target_include_directories(Voxa${name} PUBLIC src)
+  target_link_libraries(Voxa${name} PUBLIC ${module_DEPENDS})
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/include")
+    target_include_directories(Voxa${name} PUBLIC include)
+    target_include_directories(Voxa PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+    install(DIRECTORY include/ TYPE INCLUDE)
+  endif()
+  target_sources(Voxa PRIVATE $<TARGET_OBJECTS:Voxa${name}>)
+endfunction()
+
+# Builds a target into the folder that it is installed in, relative to the build tree, so that the library
+# finds its helper in the same way in both.
+function(voxa_place target folder)
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "$<1:${Voxa_BINARY_DIR}/${folder}>"
+    LIBRARY_OUTPUT_DIRECTORY "$<1:${Voxa_BINARY_DIR}/${folder}>"
+    INSTALL_RPATH_USE_LINK_PATH ON)
+  file(RELATIVE_PATH to_libraries "/${folder}" "/${CMAKE_INSTALL_LIBDIR}")
+  if(APPLE)
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "@loader_path/${to_libraries}")
+  else()
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${to_libraries}")
+  endif()
+endfunction()
+
+# Keeps a shared library loaded after dlclose: images that outlive it still run its code.
+function(voxa_never_unload target)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_link_options(${target} PRIVATE "LINKER:-z,nodelete")
+  endif()
+endfunction()
