@@ -5,7 +5,7 @@ if(NOT TARGET Voxa::Voxa)
   find_package(Voxa REQUIRED)
 endif()
 
-find_package(ITK REQUIRED COMPONENTS ITKIOImageBase ITKIOMeta ITKIONIFTI ITKIONRRD)
+find_package(ITK REQUIRED COMPONENTS ITKIOImageBase ITKIONRRD)
 include(${ITK_USE_FILE})
 find_package(CLI11 REQUIRED)
 

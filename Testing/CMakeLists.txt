@@ -13,7 +13,7 @@ add_library(VoxaTestMain OBJECT Support/Main.cpp)
 target_link_libraries(VoxaTestMain PRIVATE Voxa::Voxa Catch2::Catch2)
 
 add_library(VoxaTestSupport STATIC
-  Support/Backends.cpp Support/Contract.cpp Support/Images.cpp Support/Parity.cpp Support/Picture.cpp
+  Support/Surroundings.cpp Support/Contract.cpp Support/Images.cpp Support/Parity.cpp Support/Picture.cpp
   Support/SharedData.cpp)
 voxa_set_compile_options(VoxaTestSupport)
 target_include_directories(VoxaTestSupport PUBLIC Support)
@@ -41,8 +41,40 @@ function(voxa_add_tests name)
                                           ENVIRONMENT ${test_environment})
 endfunction()
 
+add_library(VoxaTestFixtures STATIC Core/Fixtures.cpp)
+voxa_set_compile_options(VoxaTestFixtures)
+target_include_directories(VoxaTestFixtures PUBLIC Core)
+target_link_libraries(VoxaTestFixtures PUBLIC VoxaTestSupport)
+target_precompile_headers(VoxaTestFixtures REUSE_FROM VoxaTestSupport)
+
+set(core_tests Thread)
+if(NOT VOXA_TEST_SCOPE STREQUAL threads)
+  list(APPEND core_tests Backend Coherence Memory Progress Validation)
+  if(VOXA_WITH_OPENCL)
+    list(APPEND core_tests DiskCache GPUImage Transfer)
+  endif()
+endif()
+if(VOXA_TEST_SCOPE STREQUAL all)
+  list(APPEND core_tests HugeVolume)
+endif()
+list(TRANSFORM core_tests REPLACE ".+" "Core/\\0Test.cpp")
+voxa_add_tests(core_tests ${core_tests})
+target_link_libraries(core_tests PRIVATE VoxaTestFixtures)
+
 if(VOXA_TEST_SCOPE STREQUAL all)
   file(GLOB filter_tests CONFIGURE_DEPENDS Filters/*.cpp)
   voxa_add_tests(filter_tests ${filter_tests})
   add_subdirectory(Benchmark)
+  add_subdirectory(Programs)
+endif()
+if(VOXA_WITH_OPENCL AND NOT VOXA_TEST_SCOPE STREQUAL threads)
+  add_subdirectory(Drivers)
+endif()
+if(VOXA_WITH_OPENCL AND VOXA_TEST_SCOPE STREQUAL all)
+  # PoCL runs a work-group's items in order, and so hides races that a GPU would show.
+  find_program(VOXA_OCLGRIND oclgrind REQUIRED)
+  add_test(NAME "Kernels are clean under Oclgrind"
+           COMMAND ${VOXA_OCLGRIND} --data-races --uniform-writes --check-api $<TARGET_FILE:filter_tests> [each-kernel])
+  set_tests_properties("Kernels are clean under Oclgrind" PROPERTIES
+    ENVIRONMENT "${test_environment}" FAIL_REGULAR_EXPRESSION "Kernel:;Oclgrind - ;OCLGRIND FATAL")
 endif()

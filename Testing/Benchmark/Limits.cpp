@@ -23,7 +23,8 @@ struct Rig {
       buffers[i] = cl::Buffer(context, CL_MEM_READ_WRITE, bytes);
       pinned[i] = cl::Buffer(context, CL_MEM_ALLOC_HOST_PTR, bytes);
       hosts[i] = queues[i].enqueueMapBuffer(pinned[i], CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
-      FillWithNoise({{}, {{}, {static_cast<std::int64_t>(bytes / 4), 1, 1}}, static_cast<std::byte*>(hosts[i]), {}});
+      FillWithNoise(
+          {{}, {{}, {static_cast<std::int64_t>(bytes / 4), 1, 1}}, static_cast<std::byte*>(hosts[i]), {}});
       queues[i].enqueueWriteBuffer(buffers[i], CL_TRUE, 0, bytes, hosts[i]);
     }
   }

@@ -29,7 +29,8 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
   using namespace voxa::benchmarks;
   benchmark::Initialize(&argc, argv);
   benchmark::AddCustomContext("itk_version", itk::Version::GetITKVersion());
-  benchmark::AddCustomContext("threads", std::to_string(itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads()));
+  benchmark::AddCustomContext("threads",
+                              std::to_string(itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads()));
 #if VOXA_WITH_OPENCL
   RegisterCase("mean_radius_1/float/512/first_call", 1, MeasureFirstCall);
   RegisterLimits();

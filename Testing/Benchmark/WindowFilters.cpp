@@ -21,7 +21,8 @@ void RegisterFor() {
 
   using Input = itk::Image<TPixel, 3>;
   using Resident = GPUImage<itk::CovariantVector<float, 3>, 3>;
-  Add<GradientImageFilter<Input>, GradientImageFilter<Input, float, float, Resident>>("gradient", 1, [](auto&) {});
+  Add<GradientImageFilter<Input>, GradientImageFilter<Input, float, float, Resident>>("gradient", 1,
+                                                                                      [](auto&) {});
 }
 
 } // namespace

@@ -34,10 +34,12 @@ Fixture& FixtureFor(const Workload& workload, int edge, const std::string& key) 
 bool Agree(const detail::Volume& expected, const detail::Volume& actual, double weightSum) {
   return detail::VisitPixelType(expected.format.type, [&](auto zero) {
     using Value = decltype(zero);
-    const double allowed = std::is_integral_v<Value> ? std::min(weightSum, 1.0) : 1e-5 * kLargestInput * weightSum;
+    const double allowed =
+        std::is_integral_v<Value> ? std::min(weightSum, 1.0) : 1e-5 * kLargestInput * weightSum;
     const auto* first = reinterpret_cast<const Value*>(expected.host);
     const auto* other = reinterpret_cast<const Value*>(actual.host);
-    return std::equal(first, first + expected.Bytes() / sizeof(Value), other, other + actual.Bytes() / sizeof(Value),
+    return std::equal(first, first + expected.Bytes() / sizeof(Value), other,
+                      other + actual.Bytes() / sizeof(Value),
                       [=](double a, double b) { return std::abs(a - b) <= allowed; });
   });
 }
@@ -88,7 +90,8 @@ void Register(const Workload& workload) {
                                            {Way::HostToHost, "host_to_host"},
                                            {Way::Resident, "resident"}};
   for (const int edge : kEdges) {
-    const std::string key = workload.name + "/" + Traits(workload.type).name + "/" + std::to_string(edge) + "/";
+    const std::string key =
+        workload.name + "/" + Traits(workload.type).name + "/" + std::to_string(edge) + "/";
     for (const auto& [way, name] : ways) {
       const int repetitions = edge < 256 ? 51 : way != Way::Stock ? 15 : edge < 512 ? 3 : 1;
       RegisterCase(key + name, repetitions,

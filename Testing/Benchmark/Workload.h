@@ -88,11 +88,12 @@ void Add(const std::string& name, double weightSum, const TConfigure& configure)
 }
 
 /// Registers a filter from TPixel to TOutputPixel whose template takes those two image types.
-template <template <typename...> class TFilter, typename TPixel, typename TOutputPixel = TPixel, typename TConfigure>
+template <template <typename...> class TFilter, typename TPixel, typename TOutputPixel = TPixel,
+          typename TConfigure>
 void AddFilter(const std::string& name, double weightSum, const TConfigure& configure) {
   using Input = itk::Image<TPixel, 3>;
   Add<TFilter<Input, itk::Image<TOutputPixel, 3>>, TFilter<Input, GPUImage<TOutputPixel, 3>>>(name, weightSum,
-                                                                                             configure);
+                                                                                              configure);
 }
 
 void RegisterWindowFilters();

@@ -18,7 +18,8 @@ Extent KernelRadius(const Settings& settings, const Picture& input) {
   Extent radius{};
   for (unsigned axis = 0; axis < std::min<unsigned>(settings.dimensionality, input.dimension); ++axis) {
     itk::GaussianOperator<double, 1> kernel;
-    kernel.SetVariance(settings.variance[axis] / (settings.usesSpacing ? std::pow(input.geometry.spacing[axis], 2) : 1));
+    kernel.SetVariance(settings.variance[axis] /
+                       (settings.usesSpacing ? std::pow(input.geometry.spacing[axis], 2) : 1));
     kernel.SetMaximumError(settings.maximumError[axis]);
     kernel.SetMaximumKernelWidth(settings.maximumWidth);
     kernel.CreateDirectional();
@@ -30,14 +31,16 @@ Extent KernelRadius(const Settings& settings, const Picture& input) {
 template <typename P>
 void CheckGaussian(const Trial& trial, const Settings& settings) {
   CAPTURE(settings.variance, settings.maximumError, settings.maximumWidth, settings.dimensionality);
-  const Contract contract{std::is_integral_v<typename P::Output::PixelType>, KernelRadius(settings, trial.input)};
-  CheckParity<DiscreteGaussianImageFilter<typename P::Input, typename P::Output>>(trial, contract, [&](auto& filter) {
-    filter.SetVariance(settings.variance.data());
-    filter.SetMaximumError(settings.maximumError.data());
-    filter.SetMaximumKernelWidth(settings.maximumWidth);
-    filter.SetFilterDimensionality(settings.dimensionality);
-    filter.SetUseImageSpacing(settings.usesSpacing);
-  });
+  const Contract contract{std::is_integral_v<typename P::Output::PixelType>,
+                          KernelRadius(settings, trial.input)};
+  CheckParity<DiscreteGaussianImageFilter<typename P::Input, typename P::Output>>(
+      trial, contract, [&](auto& filter) {
+        filter.SetVariance(settings.variance.data());
+        filter.SetMaximumError(settings.maximumError.data());
+        filter.SetMaximumKernelWidth(settings.maximumWidth);
+        filter.SetFilterDimensionality(settings.dimensionality);
+        filter.SetUseImageSpacing(settings.usesSpacing);
+      });
 }
 
 using Float = Pairing<float, float, 3>;
@@ -66,11 +69,18 @@ TEMPLATE_LIST_TEST_CASE("Discrete Gaussian matches stock on random cases", "[gau
 TEST_CASE("Discrete Gaussian matches stock where its kernel is cut off, wide or not finite", "[gaussian]") {
   Random random(1);
   const Geometry geometry{{{}, {90, 7, 5}}};
-  for (const Settings& settings : {Settings{{400, 1, 400}}, Settings{{600, 500, 500}, {0.01, 0.01, 0.01}, 500},
-                                   Settings{{900, 1, 1}}}) {
-    CheckGaussian<Float>(WholeTrial("", RandomPicture(random, 3, PixelType::Float32, geometry, Content::Noise)), settings);
-    CheckGaussian<Short>(WholeTrial("", RandomPicture(random, 3, PixelType::Int16, geometry, Content::Patches)), settings);
+  for (const Settings& settings :
+       {Settings{{400, 1, 400}}, Settings{{600, 500, 500}, {0.01, 0.01, 0.01}, 500}, Settings{{900, 1, 1}}}) {
+    CheckGaussian<Float>(
+        WholeTrial("", RandomPicture(random, 3, PixelType::Float32, geometry, Content::Noise)), settings);
+    CheckGaussian<Short>(
+        WholeTrial("", RandomPicture(random, 3, PixelType::Int16, geometry, Content::Patches)), settings);
   }
+}
+
+TEST_CASE("Discrete Gaussian matches stock in each kernel", "[gaussian][each-kernel]") {
+  CheckGaussian<Float>(SmallTrial(3, PixelType::Float32), {{4, 4, 4}});
+  CheckGaussian<Short>(SmallTrial(3, PixelType::Int16), {{1, 1, 1}});
 }
 
 TEST_CASE("Discrete Gaussian of the largest float stays finite", "[gaussian]") {

@@ -9,7 +9,8 @@ namespace {
 /// The weights of the steepest axis; a rotation or a norm keeps errors at that scale.
 Contract DifferenceContract(const Trial& trial, bool usesSpacing, bool isExact) {
   const auto& spacing = trial.input.geometry.spacing;
-  return {isExact, {1, 1, 1},
+  return {isExact,
+          {1, 1, 1},
           usesSpacing ? 1 / *std::min_element(spacing.begin(), spacing.begin() + trial.input.dimension) : 1};
 }
 
@@ -34,7 +35,8 @@ void CheckMagnitude(const Trial& trial, bool usesSpacing) {
 
 using Gradients =
     std::tuple<GradientImageFilter<itk::Image<float, 3>>, GradientImageFilter<itk::Image<short, 3>>,
-               GradientImageFilter<itk::Image<double, 3>, double, double>, GradientImageFilter<itk::Image<double, 2>>,
+               GradientImageFilter<itk::Image<double, 3>, double, double>,
+               GradientImageFilter<itk::Image<double, 2>>,
                GradientImageFilter<itk::Image<unsigned char, 2>, float, float, itk::VectorImage<float, 2>>>;
 
 TEMPLATE_LIST_TEST_CASE("Gradient matches stock on random cases", "[gradient]", Gradients) {
@@ -63,6 +65,11 @@ TEMPLATE_LIST_TEST_CASE("Gradient magnitude matches stock on random cases", "[gr
     const Trial trial = RandomTrial(random, TestType::kDimension, TestType::kInput);
     CheckMagnitude<TestType>(trial, random.Chance(0.8));
   });
+}
+
+TEST_CASE("Gradient and its magnitude match stock in each kernel", "[gradient][each-kernel]") {
+  CheckGradient<GradientImageFilter<Float::Input>>(SmallTrial(3, PixelType::Float32), true, true);
+  CheckMagnitude<Pairing<unsigned char, unsigned char, 2>>(SmallTrial(2, PixelType::UInt8), true);
 }
 
 TEST_CASE("Gradient magnitude of a flat image is exactly zero at any spacing", "[gradient]") {

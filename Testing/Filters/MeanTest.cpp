@@ -10,7 +10,8 @@ void CheckMean(const Trial& trial, const Extent& radius) {
   CAPTURE(radius);
   using Filter = MeanImageFilter<typename P::Input, typename P::Output>;
   constexpr bool kIsTruncated = std::is_integral_v<typename P::Output::PixelType> && !P::kIsAllInteger;
-  using Stock = std::conditional_t<kIsTruncated, itk::MeanImageFilter<typename P::Input, itk::Image<double, P::kDimension>>,
+  using Stock = std::conditional_t<kIsTruncated,
+                                   itk::MeanImageFilter<typename P::Input, itk::Image<double, P::kDimension>>,
                                    typename Filter::Superclass>;
   CheckParity<Filter, Stock>(trial, {P::kIsAllInteger, radius},
                              [&](auto& filter) { filter.SetRadius(ToSize<P::kDimension>(radius)); });
@@ -18,13 +19,15 @@ void CheckMean(const Trial& trial, const Extent& radius) {
 
 using Float = Pairing<float, float, 3>;
 using Short = Pairing<short, short, 3>;
-using Pairings = std::tuple<Float, Short, Pairing<unsigned char, unsigned char, 2>, Pairing<unsigned short, float, 3>,
-                            Pairing<double, double, 2>, Pairing<unsigned, int, 2>, Pairing<float, signed char, 3>>;
+using Pairings =
+    std::tuple<Float, Short, Pairing<unsigned char, unsigned char, 2>, Pairing<unsigned short, float, 3>,
+               Pairing<double, double, 2>, Pairing<unsigned, int, 2>, Pairing<float, signed char, 3>>;
 
 TEMPLATE_LIST_TEST_CASE("Mean matches stock on random cases", "[mean]", Pairings) {
   ForEachSeed(30, [](Random& random) {
     const Extent radius = RandomRadius(random, TestType::kDimension);
-    CheckMean<TestType>(RandomTrial(random, TestType::kDimension, TestType::kInput, SizesFor(radius)), radius);
+    CheckMean<TestType>(RandomTrial(random, TestType::kDimension, TestType::kInput, SizesFor(radius)),
+                        radius);
   });
 }
 
@@ -38,10 +41,18 @@ TEST_CASE("Mean matches stock at every equal radius from 0 to 20", "[mean]") {
 TEST_CASE("Mean matches stock with windows too wide for float or 32-bit sums", "[mean]") {
   Random random(2);
   const Geometry geometry{{{}, {9, 4, 3}}};
-  CheckMean<Float>(WholeTrial("wide", RandomPicture(random, 3, PixelType::Float32, geometry, Content::Patches)),
-                   {400, 1, 2});
-  CheckMean<Short>(WholeTrial("deep", RandomPicture(random, 3, PixelType::Int16, geometry, Content::Extremes)),
-                   {20, 21, 22});
+  CheckMean<Float>(
+      WholeTrial("wide", RandomPicture(random, 3, PixelType::Float32, geometry, Content::Patches)),
+      {400, 1, 2});
+  CheckMean<Short>(
+      WholeTrial("deep", RandomPicture(random, 3, PixelType::Int16, geometry, Content::Extremes)),
+      {20, 21, 22});
+}
+
+TEST_CASE("Mean matches stock in each kernel", "[mean][each-kernel]") {
+  CheckMean<Short>(SmallTrial(3, PixelType::Int16), {2, 2, 2});
+  CheckMean<Short>(SmallTrial(3, PixelType::Int16), {3, 1, 2});
+  CheckMean<Pairing<double, double, 2>>(SmallTrial(2, PixelType::Float64), {8, 8, 0});
 }
 
 TEST_CASE("Mean leaves a constant image as it is", "[mean]") {

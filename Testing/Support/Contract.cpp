@@ -71,21 +71,25 @@ std::string FindViolation(const Picture& input, const Picture& expected, const P
   const PixelType output = actual.format.type;
   const double usual = output == PixelType::Float32 ? 1e-5 : 1e-12;
   const double tolerance = contract.tolerance > 0 ? contract.tolerance : usual;
-  const std::vector<double> maxima = contract.isExact ? std::vector<double>() : WindowMaxima(input, contract.window);
+  const std::vector<double> maxima =
+      contract.isExact ? std::vector<double>() : WindowMaxima(input, contract.window);
 
   double worst = 1;
   std::ostringstream violation;
   violation.precision(17);
   std::size_t value = 0;
   ForEachIndex(actual.box, [&](const Extent& index) {
-    const double allowed = maxima.empty() ? 0 : tolerance * contract.weightSum * maxima[input.box.Offset(index)];
+    const double allowed =
+        maxima.empty() ? 0 : tolerance * contract.weightSum * maxima[input.box.Offset(index)];
     for (int component = 0; component < actual.format.components; ++component, ++value) {
-      const double excess = Excess(expected.values[value], actual.values[value], allowed, output, contract.isExact);
+      const double excess =
+          Excess(expected.values[value], actual.values[value], allowed, output, contract.isExact);
       if (excess > worst) {
         worst = excess;
         violation.str("");
-        violation << "pixel [" << index[0] << ", " << index[1] << ", " << index[2] << "] component " << component
-                  << " is " << actual.values[value] << ", not " << expected.values[value] << " within " << allowed;
+        violation << "pixel [" << index[0] << ", " << index[1] << ", " << index[2] << "] component "
+                  << component << " is " << actual.values[value] << ", not " << expected.values[value]
+                  << " within " << allowed;
       }
     }
   });

@@ -16,8 +16,8 @@ struct Contract {
   static Contract Exact() { return {true}; }
 };
 
-/// Describes the pixel that breaks the contract worst; empty if none does. Where an integer result need not be
-/// exact, `expected` holds the real values before truncation.
+/// Describes the pixel that breaks the contract worst; empty if none does. Where an integer result need not
+/// be exact, `expected` holds the real values before truncation.
 std::string FindViolation(const Picture& input, const Picture& expected, const Picture& actual,
                           const Contract& contract);
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "Backends.h"
 #include "CpuBackend.h"
 #include "Environment.h"
+#include "Surroundings.h"
 
 namespace voxa::testing {
 namespace {
@@ -51,6 +51,12 @@ Trial WholeTrial(const std::string& name, const Picture& input) {
   return {name, input, input.box};
 }
 
+Trial SmallTrial(int dimension, PixelType type) {
+  Random random(1);
+  const Geometry geometry = RandomGeometry(random, dimension, {67, 35, dimension == 3 ? 5 : 1});
+  return WholeTrial("small", RandomPicture(random, dimension, type, geometry, Content::Noise));
+}
+
 void ForEachSeed(int count, const std::function<void(Random&)>& check) {
   // The test's name is part of the seed, so that each pairing of types meets other cases.
   std::uint64_t base = 0;
@@ -80,7 +86,8 @@ Picture Collect(const Outlet& outlet, const Trial& trial, int pieces) {
   return result;
 }
 
-void CheckBackends(const Subject& subject, const Trial& trial, const Picture& expected, const Contract& contract) {
+void CheckBackends(const Subject& subject, const Trial& trial, const Picture& expected,
+                   const Contract& contract) {
   INFO(trial.name << ", image " << ToString(trial.input.box) << ", requested " << ToString(trial.requested));
   const auto check = [&](Backend backend, const std::string& instructionSet) {
     INFO(backend << ' ' << instructionSet);

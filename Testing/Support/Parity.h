@@ -41,6 +41,10 @@ Trial RandomTrial(Random& random, int dimension, PixelType type, const Sizes& si
 /// The whole picture at once.
 Trial WholeTrial(const std::string& name, const Picture& input);
 
+/// Noise of a size that a simulator can manage, yet with several work-groups along each axis. Tests with the
+/// tag [each-kernel] use it, and between them launch every kernel in each of its shapes.
+Trial SmallTrial(int dimension, PixelType type);
+
 /// Calls `check` with a generator for each of `count` seeds. VOXA_TEST_SEEDS replaces the count.
 void ForEachSeed(int count, const std::function<void(Random&)>& check);
 
@@ -56,7 +60,8 @@ Picture Collect(const Outlet& outlet, const Trial& trial, int pieces);
 /// Runs a filter on a back end, with the request in so many pieces and on so many threads.
 using Subject = std::function<std::pair<Picture, RunReport>(Backend, int pieces, int threads)>;
 
-void CheckBackends(const Subject& subject, const Trial& trial, const Picture& expected, const Contract& contract);
+void CheckBackends(const Subject& subject, const Trial& trial, const Picture& expected,
+                   const Contract& contract);
 
 template <typename TFilter>
 Picture RunFilter(TFilter& filter, const Trial& trial, int pieces = 1) {
@@ -96,7 +101,8 @@ void CheckParity(const Trial& trial, const Contract& contract, const TConfigure&
   CheckAgainst<TFilter>(trial, RunStock<TStock>(trial, configure), contract, configure);
 }
 
-/// Calls `check` for each real volume of the shared data, as pixels of `type`, or reports the test as skipped.
+/// Calls `check` for each real volume of the shared data, as pixels of `type`, or reports the test as
+/// skipped.
 void ForEachSharedVolume(PixelType type, const std::function<void(const Trial&)>& check);
 
 } // namespace voxa::testing

@@ -62,7 +62,8 @@ Geometry RandomGeometry(Random& random, int dimension, const Extent& size) {
   return geometry;
 }
 
-Picture RandomPicture(Random& random, int dimension, PixelType type, const Geometry& geometry, Content content) {
+Picture RandomPicture(Random& random, int dimension, PixelType type, const Geometry& geometry,
+                      Content content) {
   Picture picture{dimension, {type}, geometry, geometry.largest, {}};
   std::array<double, 8> patches{};
   for (double& patch : patches) {

@@ -46,7 +46,8 @@ enum class Content {
 /// Start index, spacing, origin and an oblique or permuted direction, each only some of the time.
 Geometry RandomGeometry(Random& random, int dimension, const Extent& size);
 
-Picture RandomPicture(Random& random, int dimension, PixelType type, const Geometry& geometry, Content content);
+Picture RandomPicture(Random& random, int dimension, PixelType type, const Geometry& geometry,
+                      Content content);
 
 /// Calls `visit(index)` for each pixel of the box, x fastest.
 template <typename Visit>

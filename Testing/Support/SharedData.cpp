@@ -4,21 +4,23 @@
 
 #include <filesystem>
 
-#include "Backends.h"
 #include "Environment.h"
 #include "Parity.h"
+#include "Surroundings.h"
 
 namespace voxa::testing {
 
 void ForEachSharedVolume(PixelType type, const std::function<void(const Trial&)>& check) {
   const std::filesystem::path folder =
-      std::filesystem::path(detail::GetEnvironment("VOXA_SHARED_DATA").value_or(VOXA_SHARED_DATA)) / "volumes";
+      std::filesystem::path(detail::GetEnvironment("VOXA_SHARED_DATA").value_or(VOXA_SHARED_DATA)) /
+      "volumes";
   if (!std::filesystem::is_directory(folder)) {
     ReportSkipped("there is no " + folder.string());
     return;
   }
-  for (const std::string name : {"brain_t1.nrrd", "MRHeadResampled.nhdr", "CTHeadAxial.nhdr", "WIP_dti_ax_601.nii.gz",
-                                 "mni_icbm152_t1_tal_nlin_sym_09a_converted.nii.gz"}) {
+  for (const std::string name :
+       {"brain_t1.nrrd", "MRHeadResampled.nhdr", "CTHeadAxial.nhdr", "WIP_dti_ax_601.nii.gz",
+        "mni_icbm152_t1_tal_nlin_sym_09a_converted.nii.gz"}) {
     const auto reader = itk::ImageFileReader<itk::Image<float, 3>>::New();
     if (name.find(".nii") != std::string::npos) {
       reader->SetImageIO(itk::NiftiImageIO::New());

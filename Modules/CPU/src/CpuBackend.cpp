@@ -30,8 +30,8 @@ public:
     // Waking a thread costs about as much as this many pixels.
     constexpr std::int64_t kPixelsPerThread = 32768;
     Threads threads = m_Threads;
-    threads.count =
-        static_cast<int>(std::min<std::int64_t>(threads.count, DivideUp(task.box.Pixels(), kPixelsPerThread)));
+    threads.count = static_cast<int>(
+        std::min<std::int64_t>(threads.count, DivideUp(task.box.Pixels(), kPixelsPerThread)));
     std::visit([&](const auto& parameters) { cpu::Run(parameters, task, threads); }, engine);
   }
 

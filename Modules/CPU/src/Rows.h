@@ -30,8 +30,7 @@ struct RowFunctions {
   /// A finite value stays finite.
   void (*divide)(Work* row, const Work* divisors, std::size_t count);
   /// The Euclidean norm; with `rescale`, float squares neither overflow nor underflow.
-  void (*norm)(const Work* const* rows, std::size_t parts, bool rescale, std::size_t count,
-               Work* out);
+  void (*norm)(const Work* const* rows, std::size_t parts, bool rescale, std::size_t count, Work* out);
 };
 
 /// The row functions as compiled for one instruction set.

@@ -102,8 +102,8 @@ private:
 void Run(const SeparableWindow& window, const Task& task, const Threads& threads) {
   // Integer sums are exact in float up to 2^24, and so is the integer part of their rounded quotient.
   const double largestSum = LargestMagnitude(task.inputs[0].format.type) * WindowPixels(window.radius);
-  const bool inFloat =
-      window.arithmetic == PixelType::Float32 || (window.arithmetic == PixelType::Int32 && largestSum < 0x1p24);
+  const bool inFloat = window.arithmetic == PixelType::Float32 ||
+                       (window.arithmetic == PixelType::Int32 && largestSum < 0x1p24);
   ForEachTile<SeparableWorker>(window, inFloat, task, threads);
 }
 

@@ -18,7 +18,8 @@ std::vector<Box> PlanTiles(const Box& box, const Extent& radius, std::size_t val
 template <typename Work>
 class TileWindow {
 public:
-  TileWindow(const Volume& input, const Extent& largestTile, const Extent& radius, Border border, double scale)
+  TileWindow(const Volume& input, const Extent& largestTile, const Extent& radius, Border border,
+             double scale)
       : m_Input(input),
         m_Radius(radius),
         m_Border(border),
@@ -94,7 +95,8 @@ void ForEachPiece(const std::vector<Box>& pieces, const Parameters& engine, cons
 /// Runs `Worker<float>` or `Worker<double>` over the tiles of a windowed engine.
 template <template <typename> class Worker, typename Parameters>
 void ForEachTile(const Parameters& engine, bool inFloat, const Task& task, const Threads& threads) {
-  const auto tiles = PlanTiles(task.box, engine.radius, inFloat ? sizeof(float) : sizeof(double), threads.count);
+  const auto tiles =
+      PlanTiles(task.box, engine.radius, inFloat ? sizeof(float) : sizeof(double), threads.count);
   if (inFloat) {
     ForEachPiece<Worker<float>>(tiles, engine, task, threads);
   } else {

@@ -21,7 +21,8 @@ double TakeNumber(std::string& text) {
 }
 
 [[noreturn]] void Reject(const char* name, const std::string& expected) {
-  throw Error(std::string(name) + " is \"" + GetEnvironment(name).value_or("") + "\", but must be " + expected);
+  throw Error(std::string(name) + " is \"" + GetEnvironment(name).value_or("") + "\", but must be " +
+              expected);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "voxa/detail/Threads.h"
 #include "voxa/detail/Volume.h"
@@ -13,12 +14,13 @@ struct PackedRange {
   Box box;
   std::size_t offset = 0;
   std::size_t bytes = 0;
+  std::byte* packed = nullptr; ///< Where the stretch is, or goes, outside the volume.
 };
 
-/// Copies the range out of its volume.
-void Pack(const Threads& threads, const PackedRange& range, std::byte* packed);
+/// Copies the ranges out of their volumes.
+void Pack(const Threads& threads, const std::vector<PackedRange>& ranges);
 
-/// Copies the range into its volume.
-void Unpack(const Threads& threads, const std::byte* packed, const PackedRange& range);
+/// Copies the ranges into their volumes.
+void Unpack(const Threads& threads, const std::vector<PackedRange>& ranges);
 
 } // namespace voxa::detail

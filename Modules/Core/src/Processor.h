@@ -58,8 +58,15 @@ public:
   /// Whether volumes in this memory can be given to this processor.
   virtual bool Owns(const Memory& memory) const = 0;
 
-  /// Each moves `box` between two volumes. On the device the box is contiguous.
-  virtual void Upload(const Volume& host, const Box& box, const Volume& device) = 0;
+  /// Drops the transfers and memory of work that ran out of memory, so that it can be tried in smaller
+  /// pieces.
+  virtual void StartOver() = 0;
+
+  /// Names the boxes that UploadNext will be called for, in order, so that it can read ahead.
+  virtual void PlanUploads(const Volume& host, const std::vector<Box>& boxes) = 0;
+
+  /// Each moves a box between two volumes. On the device the box is contiguous.
+  virtual void UploadNext(const Volume& device) = 0;
   virtual void Download(const Volume& device, const Box& box, const Volume& host) = 0;
   virtual void Copy(const Volume& from, const Box& box, const Volume& to) = 0;
 };

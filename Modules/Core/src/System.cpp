@@ -143,7 +143,7 @@ std::uint64_t HostMemoryBytes() {
       bytes = std::min(bytes, containerLimit);
     }
   }
-  if (struct sysinfo system {}; sysinfo(&system) == 0) {
+  if (struct sysinfo system{}; sysinfo(&system) == 0) {
     bytes += static_cast<std::uint64_t>(system.totalswap) * system.mem_unit;
   }
 #endif
@@ -237,7 +237,8 @@ Channel::Outcome Channel::Receive(std::string& message, std::chrono::millisecond
 Channel::Outcome Channel::Read(char* data, std::size_t bytes,
                                std::chrono::steady_clock::time_point deadline) const {
   for (std::size_t done = 0; done < bytes;) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+    const auto left =
+        std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
     pollfd watched{m_Descriptor, POLLIN, 0};
     const int ready = poll(&watched, 1, static_cast<int>(std::max<std::int64_t>(left.count(), 0)));
     if (ready == 0) {
@@ -275,7 +276,8 @@ ChildProcess::ChildProcess(const fs::path& program, const std::string& argument)
   posix_spawnattr_setsigmask(&attributes, &signals);
   sigfillset(&signals);
   posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
   std::string path = program.string();
   std::string only = argument;
@@ -312,8 +314,9 @@ ChildProcess::Ending ChildProcess::Wait() {
   }
   if (WIFSIGNALED(status)) {
     const int number = WTERMSIG(status);
-    return {"signal " + std::to_string(number) + " (" + strsignal(number) + ")",
-            number != SIGKILL && number != SIGTERM && number != SIGINT && number != SIGHUP && number != SIGXFSZ};
+    return {
+        "signal " + std::to_string(number) + " (" + strsignal(number) + ")",
+        number != SIGKILL && number != SIGTERM && number != SIGINT && number != SIGHUP && number != SIGXFSZ};
   }
   return {"exit status " + std::to_string(WEXITSTATUS(status))};
 }

@@ -12,7 +12,8 @@
 namespace voxa::detail {
 namespace {
 
-/// Set while a filter that was told to use ITK runs, so that the overrides leave its inner filters to ITK too.
+/// Set while a filter that was told to use ITK runs, so that the overrides leave its inner filters to ITK
+/// too.
 thread_local bool t_StaysWithStock = false;
 
 std::string DescribeRegions(const ImagePort& input, const ImagePort& output) {
@@ -70,7 +71,8 @@ void FilterDriver::DriveGeneration() {
 RunReport FilterDriver::Generate() {
   const std::optional<Ports> ports = GetPorts();
   if (ports) {
-    const std::string fault = ports->input.FindFault(Enclose(ports->input.requested, ports->output.requested));
+    const std::string fault =
+        ports->input.FindFault(Enclose(ports->input.requested, ports->output.requested));
     if (!fault.empty()) {
       CheckedHostBytes(ports->output.buffered.format, ports->output.requested);
       throw Error("the input image " + fault);
@@ -113,8 +115,13 @@ RunReport FilterDriver::RunStock(const std::optional<Ports>& ports, const std::s
 }
 
 Job FilterDriver::MakeJob(Operation operation, const ImagePort& output, const BackendRequest& request) {
-  Job job{std::move(operation), output.requested, request, ApplicationThreads(&m_Filter), ChooseDelivery(output),
-          nullptr, [this](double fraction) { ReportProgress(fraction); }};
+  Job job{std::move(operation),
+          output.requested,
+          request,
+          ApplicationThreads(&m_Filter),
+          ChooseDelivery(output),
+          nullptr,
+          [this](double fraction) { ReportProgress(fraction); }};
   if (m_Consumer != nullptr) {
     job.lookAhead = [this] { return m_Consumer->LookAhead(); };
   }

@@ -1,5 +1,6 @@
 // The coherence rule within one update: when a filter may hand its result to the next on the device, and when
-// it may skip the download. The handoff belongs to the consumer and ends with its update, so no image carries it.
+// it may skip the download. The handoff belongs to the consumer and ends with its update, so no image carries
+// it.
 
 #include <itkEventObject.h>
 
@@ -26,7 +27,8 @@ void FilterDriver::DriveUpdate(const std::function<void()>& stock) {
   }
   const Scoped updating(m_IsUpdating, true);
   const itk::DataObject::Pointer input = GetPrimaryImage();
-  const itk::ProcessObject::Pointer source = input ? input->GetSource() : nullptr; // Keeps the producer alive.
+  const itk::ProcessObject::Pointer source =
+      input ? input->GetSource() : nullptr; // Keeps the producer alive.
   const ResidentImage::Pull pull(HasOtherSources() || IsSubclassed() ? nullptr : input.GetPointer());
   std::optional<Scoped<FilterDriver*>> consumer;
   if (FilterDriver* producer = FindProducer()) {
@@ -74,10 +76,10 @@ bool FilterDriver::HasOtherSources() const {
 FilterDriver* FilterDriver::FindProducer() const {
   const itk::DataObject* input = GetPrimaryImage();
   auto* producer = input != nullptr ? dynamic_cast<FilterDriver*>(input->GetSource().GetPointer()) : nullptr;
-  const bool isDirect = producer != nullptr && !producer->IsSubclassed() && !IsSubclassed() && !HasOtherSources() &&
-                        !IsObserved<itk::ProgressEvent, itk::EndEvent>(producer->m_Filter) &&
-                        !IsObserved<itk::ModifiedEvent>(*input) &&
-                        !IsObserved<itk::StartEvent, itk::ProgressEvent>(m_Filter);
+  const bool isDirect =
+      producer != nullptr && !producer->IsSubclassed() && !IsSubclassed() && !HasOtherSources() &&
+      !IsObserved<itk::ProgressEvent, itk::EndEvent>(producer->m_Filter) &&
+      !IsObserved<itk::ModifiedEvent>(*input) && !IsObserved<itk::StartEvent, itk::ProgressEvent>(m_Filter);
   return isDirect && m_Backend != Backend::CPU && m_Backend != Backend::ITK ? producer : nullptr;
 }
 
@@ -108,9 +110,10 @@ Estimate FilterDriver::LookAhead() {
 void FilterDriver::WithInput(const ImagePort& input, const std::function<void(MirroredVolume&)>& use) {
   const bool isHandedOver = m_Handoff.image == input.image;
   Residence* residence = isHandedOver ? nullptr : ResidentImage::ResidenceOf(input.image);
-  MirroredVolume volume = residence != nullptr ? residence->Get(input) : MirroredVolume{input.buffered, nullptr};
+  MirroredVolume volume =
+      residence != nullptr ? residence->Get(input) : MirroredVolume{input.buffered, nullptr};
   if (isHandedOver) {
-    volume = {input.buffered, m_Handoff.device, m_Handoff.hostIsStale};
+    volume = {input.buffered, std::move(m_Handoff.device), m_Handoff.hostIsStale};
   }
   const auto record = [&, wasStale = volume.hostIsStale, hadCopy = volume.device != nullptr] {
     if (isHandedOver) {

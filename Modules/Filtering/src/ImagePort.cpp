@@ -4,8 +4,8 @@ namespace voxa::detail {
 
 std::string ImagePort::FindFault(const Box& needed) const {
   const auto regions = [&] {
-    return " (requested " + ToString(needed) + ", buffered " + ToString(buffered.box) + ", largest possible " +
-           ToString(largest) + ")";
+    return " (requested " + ToString(needed) + ", buffered " + ToString(buffered.box) +
+           ", largest possible " + ToString(largest) + ")";
   };
   if (needed.IsEmpty()) {
     return "has an empty region" + regions();
@@ -17,7 +17,8 @@ std::string ImagePort::FindFault(const Box& needed) const {
     return "does not hold the requested region" + regions();
   }
   if (BytesOf(buffered.format, buffered.box) > static_cast<double>(containerBytes)) {
-    return "has a buffer of " + std::to_string(containerBytes) + " bytes, too small for its region" + regions();
+    return "has a buffer of " + std::to_string(containerBytes) + " bytes, too small for its region" +
+           regions();
   }
   return "";
 }

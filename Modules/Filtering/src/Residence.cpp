@@ -80,7 +80,8 @@ void Residence::Discard() {
 
 void Residence::Check(const ImagePort& image) {
   // The only copy outlives a mere touch of the container, but must never be written to another buffer.
-  const bool isSameBuffer = m_Volume.host.host == image.buffered.host && m_Volume.host.Bytes() <= image.containerBytes;
+  const bool isSameBuffer =
+      m_Volume.host.host == image.buffered.host && m_Volume.host.Bytes() <= image.containerBytes;
   if (!isSameBuffer || (!m_Volume.hostIsStale && m_ContainerTime != image.containerTime)) {
     m_Volume = {};
     Publish();

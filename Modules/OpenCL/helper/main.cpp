@@ -60,7 +60,8 @@ private:
       return {{"outcome", outcome::kUnavailable}, {"message", "in the helper, " + Describe(error)}};
     }
     const Launch launch = ToLaunch(request);
-    const cl::Program program = BuildFromSource(ContextFor(device), device.id, request["source"], launch.options);
+    const cl::Program program =
+        BuildFromSource(ContextFor(device), device.id, request["source"], launch.options);
     Rehearse(ContextFor(device), device.id, program, launch);
     return {{"outcome", outcome::kDone}, {"binary", BinaryOf(program)}};
   }

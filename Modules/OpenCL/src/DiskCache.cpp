@@ -74,7 +74,8 @@ void DiskCache::Store(const std::string& key, const Record& record) const {
 void DiskCache::Trim() const {
   std::vector<std::tuple<fs::file_time_type, std::uint64_t, fs::path>> files;
   std::error_code error;
-  for (fs::directory_iterator file(m_Directory, error); !error && file != fs::end(file); file.increment(error)) {
+  for (fs::directory_iterator file(m_Directory, error); !error && file != fs::end(file);
+       file.increment(error)) {
     std::error_code gone;
     const std::uint64_t bytes = file->file_size(gone);
     if (!gone) {

@@ -60,8 +60,8 @@ Record Exchange(std::unique_ptr<ChildProcess>& process, const Record& request,
                 std::chrono::milliseconds timeout) {
   std::string answer;
   const Channel& channel = process->GetChannel();
-  const auto received = channel.Send(Serialize(request)) ? channel.Receive(answer, timeout)
-                                                         : Channel::Outcome::Closed;
+  const auto received =
+      channel.Send(Serialize(request)) ? channel.Receive(answer, timeout) : Channel::Outcome::Closed;
   if (received == Channel::Outcome::Received) {
     return ParseRecord(answer).value_or(Failure(outcome::kRefused, "the helper's answer was garbled"));
   }
@@ -82,7 +82,8 @@ Record AskHelper(const Record& request) {
   const std::lock_guard lock(connection.mutex);
 
   // The helper leaves when it has been idle for long. That must not count against this request.
-  if (connection.process && Exchange(connection.process, {{"do", "stay"}}, timeout)["outcome"] != outcome::kDone) {
+  if (connection.process &&
+      Exchange(connection.process, {{"do", "stay"}}, timeout)["outcome"] != outcome::kDone) {
     connection.process.reset();
   }
   if (!connection.process) {

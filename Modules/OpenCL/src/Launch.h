@@ -31,7 +31,9 @@ struct Argument {
     static_assert(std::is_trivially_copyable_v<T>);
     return {Kind::Value, {reinterpret_cast<const char*>(&value), sizeof value}};
   }
-  static Argument Pixels(const Volume& volume) { return {Kind::Pixels, {}, volume.memory.get(), volume.Bytes()}; }
+  static Argument Pixels(const Volume& volume) {
+    return {Kind::Pixels, {}, volume.memory.get(), volume.Bytes()};
+  }
 };
 
 /// Everything about one kernel launch. The kernel's name and the options alone identify its program.

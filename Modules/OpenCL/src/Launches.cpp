@@ -17,8 +17,15 @@ struct Frame {
 Frame MakeFrame(const Task& task, std::int64_t depth) {
   const Box& in = task.inputs[0].box;
   const Box& out = task.output.box;
-  Frame frame{in.size[0], in.size[0] * in.size[1], out.size[0], out.size[0] * out.size[1],
-              out.Offset(task.box.start), {}, {}, {}, static_cast<cl_int>(depth)};
+  Frame frame{in.size[0],
+              in.size[0] * in.size[1],
+              out.size[0],
+              out.size[0] * out.size[1],
+              out.Offset(task.box.start),
+              {},
+              {},
+              {},
+              static_cast<cl_int>(depth)};
   for (int axis = 0; axis < 3; ++axis) {
     // Coordinates, and offsets within a tile, are 32-bit. Only whole-image offsets are 64-bit.
     const int bits = axis == 0 && in.size[1] > 1 ? 23 : 30;
@@ -98,7 +105,8 @@ void AddMerger(Launch& launch, PixelType work, const Merge& merge) {
 TileShape ChooseTile(const TileShapes& shapes, const Limits& limits,
                      const std::function<std::size_t(const TileShape&)>& localBytes) {
   constexpr std::size_t kDriversOwnBytes = 256;
-  if (Knob("T", 0)) return {(int)Knob("T", 0), (int)Knob("W", 0), (int)Knob("R", 0)};
+  if (Knob("T", 0))
+    return {(int)Knob("T", 0), (int)Knob("W", 0), (int)Knob("R", 0)};
   for (const TileShape& shape : shapes) {
     if (static_cast<std::size_t>(shape.threads) <= limits.workGroupSize &&
         (!localBytes || localBytes(shape) + kDriversOwnBytes <= limits.localBytes)) {

@@ -18,8 +18,8 @@ FoundDevice Inspect(const cl::Platform& platform, const cl::Device& device) {
   found.info.vendor = device.getInfo<CL_DEVICE_VENDOR>();
   found.info.platform = platform.getInfo<CL_PLATFORM_NAME>();
   found.info.driverVersion = device.getInfo<CL_DRIVER_VERSION>();
-  found.info.isGPU = (device.getInfo<CL_DEVICE_TYPE>() & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) ==
-                     CL_DEVICE_TYPE_GPU;
+  found.info.isGPU =
+      (device.getInfo<CL_DEVICE_TYPE>() & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_GPU;
   found.info.hasFloat64 = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos;
   found.info.memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
   found.limits.workGroupSize = std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),

@@ -6,7 +6,8 @@
 
 namespace voxa::detail::opencl {
 
-void Kernel::Enqueue(const cl::CommandQueue& queue, const Launch& launch, const std::vector<cl_mem>& buffers) {
+void Kernel::Enqueue(const cl::CommandQueue& queue, const Launch& launch,
+                     const std::vector<cl_mem>& buffers) {
   const std::lock_guard lock(m_Mutex);
   for (cl_uint index = 0; index < launch.arguments.size(); ++index) {
     const std::string& bytes = launch.arguments[index].bytes;

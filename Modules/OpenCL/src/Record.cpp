@@ -7,7 +7,12 @@ namespace voxa::detail::opencl {
 std::string Serialize(const Record& record) {
   std::string text;
   for (const auto& [name, value] : record) {
-    text.append(name).append(" ").append(std::to_string(value.size())).append("\n").append(value).append("\n");
+    text.append(name)
+        .append(" ")
+        .append(std::to_string(value.size()))
+        .append("\n")
+        .append(value)
+        .append("\n");
   }
   return text;
 }

@@ -28,8 +28,9 @@ void AddAverage(Launch& launch, const SeparableWindow& window, const Task& task)
 }
 
 Launch FusedLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {
-  Launch launch = StartMarch("separable_fused", task, window.arithmetic, limits, kSeparableTiles, window.radius,
-                             window.border, 2);
+  const TileShapes& tiles = window.radius[0] <= kLargestNarrowRadius ? kNarrowWindowTiles : kWideWindowTiles;
+  Launch launch =
+      StartMarch("separable_fused", task, window.arithmetic, limits, tiles, window.radius, window.border, 2);
   AddAverage(launch, window, task);
   Fields weights;
   for (std::vector<double> axis : window.weights) {

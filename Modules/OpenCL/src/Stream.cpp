@@ -18,21 +18,13 @@ public:
   Stream(std::shared_ptr<Device> device, const Threads& threads)
       : m_Device(std::move(device)), m_Transfers(m_Device, threads) {}
 
-  /// Staging memory may only be reused once the queues are done with it.
-  ~Stream() override {
-    if (!m_IsIdle) {
-      for (const auto* queue : {&m_Device->upload, &m_Device->compute, &m_Device->download}) {
-        if (clFinish((*queue)()) != CL_SUCCESS) {
-          m_Device->Abandon();
-        }
-      }
-    }
-  }
+  ~Stream() override { Drain(); }
 
   std::string Name() const override { return m_Device->found.info.name; }
 
   std::string Remark() const override {
-    const std::string why = m_Device->startRemark.empty() ? m_Device->programs.Remark() : m_Device->startRemark;
+    const std::string why =
+        m_Device->startRemark.empty() ? m_Device->programs.Remark() : m_Device->startRemark;
     return why.empty() ? why : "the driver was used in process without a trial in the helper (" + why + ")";
   }
 
@@ -72,15 +64,20 @@ public:
       Kernel& kernel = m_Device->programs.Get(launch);
       std::vector<cl_mem> buffers;
       for (const Argument& argument : launch.arguments) {
-        const Memory* memory = argument.kind == Argument::Kind::Table ? &Table(argument.bytes) : argument.memory;
+        const Memory* memory =
+            argument.kind == Argument::Kind::Table ? &Table(argument.bytes) : argument.memory;
         buffers.push_back(memory != nullptr ? BufferOf(*memory)() : nullptr);
       }
       kernel.Enqueue(m_Device->compute, launch, buffers);
     });
   }
 
-  void Upload(const Volume& host, const Box& box, const Volume& device) override {
-    Attempt([&] { m_Transfers.Upload(host, box, device); });
+  void PlanUploads(const Volume& host, const std::vector<Box>& boxes) override {
+    Attempt([&] { m_Transfers.PlanUploads(host, boxes); });
+  }
+
+  void UploadNext(const Volume& device) override {
+    Attempt([&] { m_Transfers.UploadNext(device); });
   }
 
   void Download(const Volume& device, const Box& box, const Volume& host) override {
@@ -103,10 +100,26 @@ public:
     m_IsIdle = true;
   }
 
+  void StartOver() override {
+    Drain();
+    m_Transfers.Reset();
+    m_Tables.clear();
+  }
+
 private:
+  /// Staging memory may only be reused once the queues are done with it.
+  void Drain() {
+    for (const auto* queue : {&m_Device->upload, &m_Device->compute, &m_Device->download}) {
+      if (!m_IsIdle && clFinish((*queue)()) != CL_SUCCESS) {
+        m_Device->Abandon();
+      }
+    }
+    m_IsIdle = true;
+  }
+
   Launch LaunchFor(const Engine& engine, const Task& task) const {
-    return std::visit([&](const auto& parameters) { return MakeLaunch(parameters, task, m_Device->found.limits); },
-                      engine);
+    return std::visit(
+        [&](const auto& parameters) { return MakeLaunch(parameters, task, m_Device->found.limits); }, engine);
   }
 
   /// A buffer with these contents, sent once however many slabs use it.
@@ -140,9 +153,10 @@ private:
   /// Errors surface late, so the last launch is the likeliest cause of one.
   std::string Explain(const std::string& error) const {
     const std::string message = "on " + Name() + ", " + error;
-    return !m_LastLaunch ? message
-                         : message + WriteDump({*m_LastLaunch, std::string(KernelSource(m_LastLaunch->kernel)),
-                                                m_Device->found.Identity(), error});
+    return !m_LastLaunch
+               ? message
+               : message + WriteDump({*m_LastLaunch, std::string(KernelSource(m_LastLaunch->kernel)),
+                                      m_Device->found.Identity(), error});
   }
 
   std::shared_ptr<Device> m_Device;

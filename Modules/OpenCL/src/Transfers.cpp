@@ -22,40 +22,50 @@ Transfers::Transfers(std::shared_ptr<Device> device, Threads threads)
     : m_Device(std::move(device)),
       m_Threads(std::move(threads)),
       m_ChunkBytes(HalveWhileAtLeast(
-          Knob("CHUNK", kLargestChunkBytes >> 20) << 20,
+          kLargestChunkBytes,
           std::min(MemoryBudget(*m_Device) / 16, m_Device->found.limits.largestAllocation / 2) + 1)) {}
 
-void Transfers::Upload(const Volume& host, const Box& box, const Volume& device) {
-  const std::size_t total = box.Pixels() * host.format.Bytes();
-  Prepare(m_Up, total);
-  for (std::size_t offset = 0; offset < total; offset += m_Up.stageBytes) {
-    Chunk& chunk = NextChunk(m_Up, host, box, offset);
-    Pack(m_Threads, chunk.range, chunk.pinned->host);
-    m_Device->upload.enqueueWriteBuffer(m_Up.stage->buffer, CL_FALSE, 0, chunk.range.bytes, chunk.pinned->host,
+void Transfers::PlanUploads(const Volume& host, const std::vector<Box>& boxes) {
+  m_Planned.clear();
+  for (const Box& box : boxes) {
+    const std::vector<Chunk> chunks = Cut(m_Up, host, box);
+    m_Planned.insert(m_Planned.end(), chunks.begin(), chunks.end());
+  }
+}
+
+void Transfers::UploadNext(const Volume& device) {
+  do {
+    if (!m_Planned.front().pinned) {
+      PackBatch();
+    }
+    Chunk& chunk = m_Up.inFlight.emplace_back(std::move(m_Planned.front()));
+    m_Planned.pop_front();
+    const PackedRange& range = chunk.range;
+    m_Device->upload.enqueueWriteBuffer(m_Up.stage->buffer, CL_FALSE, 0, range.bytes, range.packed,
                                         &m_Up.stageIsFree, &chunk.hasCrossed);
     m_Device->upload.flush();
 
     const std::vector<cl::Event> staged = {chunk.hasCrossed};
     m_Device->compute.enqueueCopyBuffer(m_Up.stage->buffer, BufferOf(*device.memory), 0,
-                                        device.ByteOffset(box.start) + offset, chunk.range.bytes, &staged,
-                                        m_Up.stageIsFree.data());
+                                        device.ByteOffset(range.box.start) + range.offset, range.bytes,
+                                        &staged, m_Up.stageIsFree.data());
     m_Device->compute.flush();
-  }
+  } while (!m_Planned.empty() && m_Planned.front().range.offset != 0);
 }
 
 void Transfers::Download(const Volume& device, const Box& box, const Volume& host) {
-  const std::size_t total = box.Pixels() * host.format.Bytes();
-  Prepare(m_Down, total);
-  for (std::size_t offset = 0; offset < total; offset += m_Down.stageBytes) {
-    Chunk& chunk = NextChunk(m_Down, host, box, offset);
+  for (Chunk& next : Cut(m_Down, host, box)) {
+    GivePinnedMemory(m_Down, next);
+    Chunk& chunk = m_Down.inFlight.emplace_back(std::move(next));
+    const PackedRange& range = chunk.range;
     std::vector<cl::Event> staged(1);
     m_Device->compute.enqueueCopyBuffer(BufferOf(*device.memory), m_Down.stage->buffer,
-                                        device.ByteOffset(box.start) + offset, 0, chunk.range.bytes,
+                                        device.ByteOffset(box.start) + range.offset, 0, range.bytes,
                                         &m_Down.stageIsFree, staged.data());
     m_Device->compute.flush();
 
-    m_Device->download.enqueueReadBuffer(m_Down.stage->buffer, CL_FALSE, 0, chunk.range.bytes,
-                                         chunk.pinned->host, &staged, &chunk.hasCrossed);
+    m_Device->download.enqueueReadBuffer(m_Down.stage->buffer, CL_FALSE, 0, range.bytes, range.packed,
+                                         &staged, &chunk.hasCrossed);
     m_Device->download.flush();
     m_Down.stageIsFree = {chunk.hasCrossed};
   }
@@ -63,35 +73,67 @@ void Transfers::Download(const Volume& device, const Box& box, const Volume& hos
 
 void Transfers::Deliver() {
   while (!m_Down.inFlight.empty()) {
-    Land(m_Down);
+    LandBatch(m_Down);
   }
 }
 
-void Transfers::Prepare(Lane& lane, std::size_t totalBytes) {
+void Transfers::Reset() {
+  m_ChunkBytes = HalveWhileAtLeast(m_ChunkBytes, m_ChunkBytes / 4);
+  m_Planned.clear();
+  m_Up = Lane();
+  m_Down = Lane();
+}
+
+std::vector<Transfers::Chunk> Transfers::Cut(Lane& lane, const Volume& host, const Box& box) {
+  const std::size_t total = box.Pixels() * host.format.Bytes();
   if (!lane.stage) {
-    lane.stageBytes = HalveWhileAtLeast(m_ChunkBytes, totalBytes);
+    lane.stageBytes = HalveWhileAtLeast(m_ChunkBytes, total);
+    lane.batch = std::min<std::size_t>(kLargestChunkBytes / lane.stageBytes, kLargestBatch);
     lane.stage = AllocateBuffer(m_Device, lane.stageBytes);
     // Kernels that are still queued may use a reused buffer.
     m_Device->compute.enqueueMarkerWithWaitList(nullptr, &lane.stageIsFree.emplace_back());
     m_Device->compute.flush();
   }
-}
-
-std::shared_ptr<PinnedBuffer> Transfers::Land(Lane& lane) {
-  const Chunk& oldest = lane.inFlight.front();
-  oldest.hasCrossed.wait();
-  if (&lane == &m_Down) {
-    Unpack(m_Threads, oldest.pinned->host, oldest.range);
+  std::vector<Chunk> chunks;
+  for (std::size_t offset = 0; offset < total; offset += lane.stageBytes) {
+    chunks.push_back({{host, box, offset, std::min(lane.stageBytes, total - offset)}, {}, {}});
   }
-  std::shared_ptr<PinnedBuffer> pinned = oldest.pinned;
-  lane.inFlight.pop_front();
-  return pinned;
+  return chunks;
 }
 
-Transfers::Chunk& Transfers::NextChunk(Lane& lane, const Volume& host, const Box& box, std::size_t offset) {
-  const std::size_t bytes = std::min(lane.stageBytes, box.Pixels() * host.format.Bytes() - offset);
-  auto pinned = lane.inFlight.size() < (std::size_t)Knob("FLIGHT", kChunksInFlight) ? AllocatePinned(m_Device, lane.stageBytes) : Land(lane);
-  return lane.inFlight.emplace_back(Chunk{std::move(pinned), {}, {host, box, offset, bytes}});
+void Transfers::GivePinnedMemory(Lane& lane, Chunk& chunk) {
+  if (lane.spare.empty() && lane.inFlight.size() >= kBatchesInFlight * lane.batch) {
+    LandBatch(lane);
+  }
+  if (lane.spare.empty()) {
+    lane.spare.push_back(AllocatePinned(m_Device, lane.stageBytes));
+  }
+  chunk.pinned = std::move(lane.spare.back());
+  lane.spare.pop_back();
+  chunk.range.packed = chunk.pinned->host;
+}
+
+void Transfers::PackBatch() {
+  std::vector<PackedRange> ranges;
+  for (std::size_t i = 0; i < std::min(m_Up.batch, m_Planned.size()); ++i) {
+    GivePinnedMemory(m_Up, m_Planned[i]);
+    ranges.push_back(m_Planned[i].range);
+  }
+  Pack(m_Threads, ranges);
+}
+
+void Transfers::LandBatch(Lane& lane) {
+  std::vector<PackedRange> ranges;
+  while (ranges.size() < lane.batch && !lane.inFlight.empty()) {
+    const Chunk& oldest = lane.inFlight.front();
+    oldest.hasCrossed.wait();
+    ranges.push_back(oldest.range);
+    lane.spare.push_back(oldest.pinned);
+    lane.inFlight.pop_front();
+  }
+  if (&lane == &m_Down) {
+    Unpack(m_Threads, ranges);
+  }
 }
 
 } // namespace voxa::detail::opencl

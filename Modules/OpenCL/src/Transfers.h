@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <memory>
+#include <vector>
 
 #include "Buffers.h"
 #include "HostCopy.h"
@@ -10,8 +11,8 @@ namespace voxa::detail::opencl {
 
 /// Moves pixels between plain host memory and the device, in chunks through pinned memory.
 ///
-/// While the application's threads copy one chunk, the bus carries others both ways and the device computes.
-/// Only the calling thread talks to the driver, and the driver never sees the application's memory.
+/// While the application's threads copy some chunks, the bus carries others both ways and the device
+/// computes. Only the calling thread talks to the driver, and the driver never sees the application's memory.
 class Transfers {
 public:
   Transfers(std::shared_ptr<Device> device, Threads threads);
@@ -19,37 +20,45 @@ public:
   /// The largest chunk. Each direction holds at most one on the device.
   std::uint64_t ChunkBytes() const { return m_ChunkBytes; }
 
-  void Upload(const Volume& host, const Box& box, const Volume& device);
+  /// As DeviceProcessor has them.
+  void PlanUploads(const Volume& host, const std::vector<Box>& boxes);
+  void UploadNext(const Volume& device);
   void Download(const Volume& device, const Box& box, const Volume& host);
 
   /// Waits for the downloads and puts their pixels in place.
   void Deliver();
 
+  /// Forgets all transfers, once the queues are idle, and makes later ones take less device memory.
+  void Reset();
+
 private:
   struct Chunk {
+    PackedRange range;
     std::shared_ptr<PinnedBuffer> pinned;
     cl::Event hasCrossed;
-    PackedRange range;
   };
 
   struct Lane {
     std::shared_ptr<DeviceBuffer> stage;
     std::size_t stageBytes = 0;
+    std::size_t batch = 0; ///< The chunks that the threads copy at one waking.
     std::vector<cl::Event> stageIsFree;
     std::deque<Chunk> inFlight;
+    std::vector<std::shared_ptr<PinnedBuffer>> spare;
   };
 
-  void Prepare(Lane& lane, std::size_t totalBytes);
+  /// Cuts a transfer into chunks that have no pinned memory yet.
+  std::vector<Chunk> Cut(Lane& lane, const Volume& host, const Box& box);
+  void GivePinnedMemory(Lane& lane, Chunk& chunk);
+  void PackBatch();
 
-  /// Waits for the lane's oldest chunk, completes it, and returns its pinned memory.
-  std::shared_ptr<PinnedBuffer> Land(Lane& lane);
-
-  /// A chunk for the part of `box` from `offset` on, with pinned memory that is free.
-  Chunk& NextChunk(Lane& lane, const Volume& host, const Box& box, std::size_t offset);
+  /// Waits for the lane's oldest batch, completes it, and takes its pinned memory back.
+  void LandBatch(Lane& lane);
 
   std::shared_ptr<Device> m_Device;
   Threads m_Threads;
   std::uint64_t m_ChunkBytes;
+  std::deque<Chunk> m_Planned; ///< Uploads not yet sent. The first few may be packed.
   Lane m_Up;
   Lane m_Down;
 };

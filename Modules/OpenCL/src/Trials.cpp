@@ -75,7 +75,8 @@ std::string BinaryOf(const cl::Program& program) {
   return {binaries.at(0).begin(), binaries.at(0).end()};
 }
 
-void Rehearse(const cl::Context& context, cl_device_id device, const cl::Program& program, const Launch& launch) {
+void Rehearse(const cl::Context& context, cl_device_id device, const cl::Program& program,
+              const Launch& launch) {
   const cl::CommandQueue queue(context, cl::Device(device));
   cl::Kernel kernel(program, launch.kernel.c_str());
   std::vector<cl::Buffer> buffers;

@@ -24,7 +24,8 @@ cl::Program BuildFromBinary(const cl::Context& context, cl_device_id device, con
 std::string BinaryOf(const cl::Program& program);
 
 /// Runs the launch to its end, on blank pixels.
-void Rehearse(const cl::Context& context, cl_device_id device, const cl::Program& program, const Launch& launch);
+void Rehearse(const cl::Context& context, cl_device_id device, const cl::Program& program,
+              const Launch& launch);
 
 /// Builds and runs a small kernel, and says whether its results were right.
 bool PassesSelfTest(const cl::Context& context, const FoundDevice& device);

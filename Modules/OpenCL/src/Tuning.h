@@ -26,20 +26,25 @@ struct TileShape {
 using TileShapes = std::array<TileShape, 3>;
 
 inline constexpr TileShape kSmallestTile = {64, 16, 4};
-inline constexpr TileShapes kSeparableTiles = {{{256, 32, 4}, {128, 32, 4}, kSmallestTile}};
-inline constexpr TileShapes kStencilTiles = {{{256, 32, 4}, {128, 32, 4}, kSmallestTile}};
+inline constexpr TileShapes kNarrowWindowTiles = {{{128, 32, 8}, {128, 32, 4}, kSmallestTile}};
+inline constexpr TileShapes kWideWindowTiles = {{{256, 32, 4}, {128, 32, 4}, kSmallestTile}};
+inline constexpr TileShapes kStencilTiles = {{{128, 64, 4}, {128, 32, 4}, kSmallestTile}};
 inline constexpr TileShapes kAxisTiles = {{{256, 64, 8}, {128, 32, 8}, {64, 32, 8}}};
+
+inline constexpr std::int64_t kLargestNarrowRadius = 2;
 
 /// Beyond this, the sums along z no longer fit in registers.
 inline constexpr std::int64_t kLargestFusedRadius = 8;
 
 /// The slices that a marching work-group computes. More waste less on the halo, but leave fewer groups.
 constexpr std::int64_t MarchDepth(std::int64_t radius) {
-  return 16 + 16 * radius;
+  return 8 + 24 * radius;
 }
 inline constexpr std::int64_t kGroupsPerComputeUnit = 4;
 
 inline constexpr std::uint64_t kLargestChunkBytes = std::uint64_t{32} << 20;
-inline constexpr std::size_t kChunksInFlight = 3; ///< In each direction.
+/// Smaller chunks are copied several at a time, since waking the threads costs as much as copying 4 MiB.
+inline constexpr std::size_t kLargestBatch = 8;
+inline constexpr std::size_t kBatchesInFlight = 3; ///< In each direction.
 
 } // namespace voxa::detail::opencl

@@ -13,7 +13,8 @@ struct Choice {
   std::string reason;
 };
 
-/// Follows the job's request, or else weighs the costs. Throws DeviceError if the device it wants cannot start.
+/// Follows the job's request, or else weighs the costs. Throws DeviceError if the device it wants cannot
+/// start.
 Choice ChooseBackend(const Job& job, const MirroredVolume& input);
 
 } // namespace voxa::detail

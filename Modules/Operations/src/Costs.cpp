@@ -23,7 +23,8 @@ double Steps(const SeparableWindow& window) {
 }
 
 double Steps(const Stencil& stencil) {
-  return static_cast<double>(stencil.weights.size()) * (4 + (stencil.isAxial ? 3 : WindowPixels(stencil.radius)));
+  return static_cast<double>(stencil.weights.size()) *
+         (4 + (stencil.isAxial ? 3 : WindowPixels(stencil.radius)));
 }
 
 double HostBytesPerSecond(int threads) {

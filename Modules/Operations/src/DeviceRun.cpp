@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "DeviceTurn.h"
 #include "PassRunner.h"
 #include "Slabs.h"
 #include "voxa/detail/Error.h"
@@ -37,9 +38,14 @@ public:
     const bool downloads = delivery != Delivery::Device || !kept.memory;
     const std::vector<Box> slabs = Plan(kept.memory != nullptr, downloads);
     const bool downloadsBySlab = downloads && (!kept.memory || IsContiguous(slabs.front(), kept.box));
+    const std::vector<Supply> supplies = m_Input.device ? std::vector<Supply>() : PlanSupplies(slabs);
 
-    for (const Box& slab : slabs) {
-      const Volume source = m_Input.device ? m_Input.OnDevice() : UploadFor(slab);
+    Volume source = m_Input.OnDevice();
+    for (std::size_t index = 0; index < slabs.size(); ++index) {
+      const Box& slab = slabs[index];
+      if (!m_Input.device) {
+        source = Upload(supplies[index], std::move(source));
+      }
       const Volume result = kept.memory ? kept : m_Device.Allocate(host.format, slab);
       m_Runner.Run(source, result, slab);
       if (downloadsBySlab) {
@@ -56,6 +62,13 @@ public:
   }
 
 private:
+  /// How a slab's input gets to the device. What it shares with the slab before is copied there instead.
+  struct Supply {
+    Box needed;
+    Box shared;
+    std::vector<Box> uploads;
+  };
+
   std::vector<Box> Plan(bool keeps, bool downloads) const {
     const bool uploads = !m_Input.device;
     std::uint64_t needed = 0;
@@ -89,44 +102,58 @@ private:
     return *slabs;
   }
 
-  /// The slab's input. What it shares with the slab before is copied on the device, not uploaded again.
-  Volume UploadFor(const Box& slab) {
-    const Box needed = NeededBoxes(m_Runner.GetOperation(), slab, m_Input.host.box).front();
-    const int axis = needed.size[2] > 1 ? 2 : 1;
-    Box shared = needed;
-    shared.size[axis] = m_Previous.box.End(axis) - needed.start[axis];
-    const bool follows = !shared.IsEmpty() && m_Previous.box.Contains(shared) && needed.Contains(shared) &&
-                         IsContiguous(shared, m_Previous.box);
-    if (!follows) {
-      m_Previous = {};
-    }
-    const Volume volume = m_Device.Allocate(m_Input.host.format, needed);
-    Box fresh = needed;
-    if (follows) {
-      m_Device.Copy(m_Previous, shared, volume);
+  std::vector<Supply> PlanSupplies(const std::vector<Box>& slabs) {
+    std::vector<Supply> supplies;
+    std::vector<Box> uploads;
+    for (const Box& slab : slabs) {
+      const Box before = supplies.empty() ? Box{} : supplies.back().needed;
+      const Box needed = NeededBoxes(m_Runner.GetOperation(), slab, m_Input.host.box).front();
+      const int axis = needed.size[2] > 1 ? 2 : 1;
+      Box shared = needed;
+      shared.size[axis] = before.End(axis) - needed.start[axis];
+      if (shared.IsEmpty() || !before.Contains(shared) || !needed.Contains(shared) ||
+          !IsContiguous(shared, before)) {
+        shared.size[axis] = 0;
+      }
+      Box fresh = needed;
       fresh.start[axis] += shared.size[axis];
       fresh.size[axis] -= shared.size[axis];
+      supplies.push_back(
+          {needed, shared, fresh.IsEmpty() ? std::vector<Box>() : Pieces(fresh, m_Input.host)});
+      uploads.insert(uploads.end(), supplies.back().uploads.begin(), supplies.back().uploads.end());
     }
-    if (!fresh.IsEmpty()) {
-      InPieces(fresh, volume, m_Report.uploadedBytes,
-               [&](const Box& piece) { m_Device.Upload(m_Input.host, piece, volume); });
+    m_Device.PlanUploads(m_Input.host, uploads);
+    return supplies;
+  }
+
+  Volume Upload(const Supply& supply, Volume before) {
+    if (supply.shared.IsEmpty()) {
+      before = {};
     }
-    return m_Previous = volume;
+    Volume volume = m_Device.Allocate(m_Input.host.format, supply.needed);
+    if (before.memory) {
+      m_Device.Copy(before, supply.shared, volume);
+    }
+    for (const Box& piece : supply.uploads) {
+      m_Device.UploadNext(volume);
+      m_Report.uploadedBytes += piece.Pixels() * volume.format.Bytes();
+      m_Runner.CheckIn();
+    }
+    return volume;
   }
 
   void Download(const Volume& from, const Box& box, const Volume& to) {
-    InPieces(box, from, m_Report.downloadedBytes, [&](const Box& piece) { m_Device.Download(from, piece, to); });
-  }
-
-  /// A long transfer can be aborted too.
-  template <typename Transfer>
-  void InPieces(const Box& box, const Volume& volume, std::uint64_t& movedBytes, const Transfer& transfer) {
-    const auto pixels = static_cast<std::int64_t>(4 * m_Capacity.transferBytes / volume.format.Bytes());
-    for (const Box& piece : CutIntoPieces(box, pixels)) {
-      transfer(piece);
-      movedBytes += piece.Pixels() * volume.format.Bytes();
+    for (const Box& piece : Pieces(box, from)) {
+      m_Device.Download(from, piece, to);
+      m_Report.downloadedBytes += piece.Pixels() * from.format.Bytes();
       m_Runner.CheckIn();
     }
+  }
+
+  /// So that a long transfer can be aborted too.
+  std::vector<Box> Pieces(const Box& box, const Volume& volume) const {
+    return CutIntoPieces(box,
+                         static_cast<std::int64_t>(4 * m_Capacity.transferBytes / volume.format.Bytes()));
   }
 
   const Job& m_Job;
@@ -135,16 +162,18 @@ private:
   const MirroredVolume& m_Input;
   RunReport& m_Report;
   PassRunner m_Runner;
-  Volume m_Previous;
 };
 
 } // namespace
 
 void RunOnDevice(const Job& job, DeviceProcessor& device, MirroredVolume& input, MirroredVolume& output,
                  RunReport& report) {
-  if (input.device && !device.Owns(*input.device)) {
+  const auto dropInputCopy = [&] {
     report.downloadedBytes += Refresh(input, job.threads);
     input.device = nullptr;
+  };
+  if (input.device && !device.Owns(*input.device)) {
+    dropInputCopy();
   }
   std::shared_ptr<Memory> spare = std::move(output.device);
   if (job.delivery == Delivery::Host || spare.use_count() != 1 || !device.Owns(*spare)) {
@@ -154,11 +183,9 @@ void RunOnDevice(const Job& job, DeviceProcessor& device, MirroredVolume& input,
   // Other programs and other threads take device memory too, and only an allocation finds that out.
   constexpr int kAttempts = 5;
   for (int attempt = 0;; ++attempt) {
+    const DeviceTurn turn(attempt > 0);
     DeviceProcessor::Capacity capacity = device.GetCapacity();
-    if (attempt > 0) {
-      capacity.freeBytes >>= attempt - 1;
-      capacity.transferBytes = std::max<std::uint64_t>(capacity.transferBytes >> attempt, 1024);
-    }
+    capacity.freeBytes >>= std::max(attempt - 1, 0);
     try {
       DeviceRun(job, device, capacity, input, report)
           .Run(attempt == 0 ? job.delivery : Delivery::Host, std::exchange(spare, nullptr), output);
@@ -167,7 +194,10 @@ void RunOnDevice(const Job& job, DeviceProcessor& device, MirroredVolume& input,
       if (attempt + 1 == kAttempts) {
         throw;
       }
-      device.Finish();
+      device.StartOver();
+      if (attempt > 0) {
+        dropInputCopy();
+      }
     }
   }
 }

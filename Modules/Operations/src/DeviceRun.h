@@ -5,7 +5,8 @@
 
 namespace voxa::detail {
 
-/// Runs the job on the device, in smaller slabs if memory runs out. It adds its transfers and slabs to the report.
+/// Runs the job on the device, in smaller slabs if memory runs out. It adds its transfers and slabs to the
+/// report.
 void RunOnDevice(const Job& job, DeviceProcessor& device, MirroredVolume& input, MirroredVolume& output,
                  RunReport& report);
 

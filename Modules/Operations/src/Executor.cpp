@@ -36,7 +36,7 @@ void ThroughCopy(const Threads& threads, MirroredVolume& output, const Run& run)
   MirroredVolume result{AllocateHostVolume(output.host.format, output.host.box), std::move(output.device)};
   run(result);
   if (!result.hostIsStale) {
-    Unpack(threads, result.host.host, {output.host, output.host.box, 0, output.host.Bytes()});
+    Unpack(threads, {{output.host, output.host.box, 0, output.host.Bytes(), result.host.host}});
   }
   output.device = result.device;
   output.hostIsStale = result.hostIsStale;
@@ -81,7 +81,8 @@ RunReport Execute(const Job& job, MirroredVolume& input, MirroredVolume& output)
   const auto run = [&](MirroredVolume& result) { RunOnCpu(job, input.host, result.host, report); };
   if (input.host.host != output.host.host) {
     run(output);
-  } else if (std::all_of(passes.begin(), passes.end(), [](const Pass& pass) { return WorksInPlace(pass.engine); })) {
+  } else if (std::all_of(passes.begin(), passes.end(),
+                         [](const Pass& pass) { return WorksInPlace(pass.engine); })) {
     input.device = nullptr;
     input.hostIsStale = true;
     run(output);
@@ -100,7 +101,8 @@ void TryUpload(MirroredVolume& volume, const Threads& threads) {
   try {
     const std::unique_ptr<DeviceProcessor> device = opencl::Open(threads);
     const Volume copy = device->Allocate(volume.host.format, volume.host.box);
-    device->Upload(volume.host, copy.box, copy);
+    device->PlanUploads(volume.host, {copy.box});
+    device->UploadNext(copy);
     device->Finish();
     volume.device = copy.memory;
   } catch (const DeviceError&) {

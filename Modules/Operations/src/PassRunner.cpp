@@ -14,7 +14,8 @@ constexpr double kPieceSeconds = 0.025;
 /// Adds a pass for each axis along which the window extends, z first, and returns the last one's slot.
 Slot AddByAxis(Operation& operation, const SeparableWindow& window, Slot input, PixelFormat output) {
   const auto extends = [](std::int64_t radius) { return radius > 0; };
-  const auto lastAxis = std::find_if(window.radius.begin(), window.radius.end(), extends) - window.radius.begin();
+  const auto lastAxis =
+      std::find_if(window.radius.begin(), window.radius.end(), extends) - window.radius.begin();
   double inputScale = window.inputScale;
   for (int axis = 2; axis >= 0; --axis) {
     if (window.radius[axis] == 0) {

@@ -48,10 +48,12 @@ void SetDefaultBackend(Backend backend);
 /** The OpenCL devices of this machine; none if there is no driver, or the driver cannot be loaded safely. */
 std::vector<DeviceInfo> ListDevices();
 
-/** Starts the device now, so that no filter waits for it. Any thread may call it, with or without a device. */
+/** Starts the device now, so that no filter waits for it. Any thread may call it, with or without a device.
+ */
 void WarmUp();
 
-/** Bounds the host and device memory, together, that Voxa keeps for reuse while idle. The default is 1 GiB. */
+/** Bounds the host and device memory, together, that Voxa keeps for reuse while idle. The default is 1 GiB.
+ */
 void SetCacheLimit(std::uint64_t bytes);
 
 /** Frees all the memory that Voxa keeps for reuse. */

@@ -25,10 +25,10 @@ private:
   detail::Operation Describe(const detail::ImageFacts& images) const {
     this->RequireDefaultBoundary(this->GetInputBoundaryCondition());
     this->RequireDefaultBoundary(this->GetRealBoundaryCondition());
-    return detail::DiscreteGaussian(
-        images, {detail::PerAxis<double>(this->GetVariance()), detail::PerAxis<double>(this->GetMaximumError()),
-                 static_cast<unsigned>(this->GetMaximumKernelWidth()), this->GetFilterDimensionality(),
-                 this->GetUseImageSpacing()});
+    return detail::DiscreteGaussian(images, {detail::PerAxis<double>(this->GetVariance()),
+                                             detail::PerAxis<double>(this->GetMaximumError()),
+                                             static_cast<unsigned>(this->GetMaximumKernelWidth()),
+                                             this->GetFilterDimensionality(), this->GetUseImageSpacing()});
   }
 };
 

@@ -10,16 +10,16 @@ namespace voxa {
 /** \class GPUImage
  * \brief An itk::Image whose pixels can stay on the device from one update to the next.
  *
- * Plain images work with every Voxa filter. This class is for the program that runs many filters on one image,
- * or does not need a result on the host.
+ * Plain images work with every Voxa filter. This class is for the program that runs many filters on one
+ * image, or does not need a result on the host.
  *
- * After Upload(), Voxa filters read the device's copy until Modified(), one of this class's mutable accessors,
- * Allocate() or a change of pixel container. An edit through an iterator or through a pointer to itk::Image
- * cannot be seen, so follow it with Modified().
+ * After Upload(), Voxa filters read the device's copy until Modified(), one of this class's mutable
+ * accessors, Allocate() or a change of pixel container. An edit through an iterator or through a pointer to
+ * itk::Image cannot be seen, so follow it with Modified().
  *
- * After a filter's UpdateOnDevice() the device may hold the only copy. Download(), Update(), a stock filter, an
- * iterator and this class's accessors bring it back. itk::Image's own GetPixel() and GetPixelContainer(), and
- * grafting onto a plain image, do not: call Download() first.
+ * After a filter's UpdateOnDevice() the device may hold the only copy. Download(), Update(), a stock filter,
+ * an iterator and this class's accessors bring it back. itk::Image's own GetPixel() and GetPixelContainer(),
+ * and grafting onto a plain image, do not: call Download() first.
  */
 template <typename TPixel, unsigned int VImageDimension = 2>
 class GPUImage : public itk::Image<TPixel, VImageDimension>, public detail::ResidentImage {

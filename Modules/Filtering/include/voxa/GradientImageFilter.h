@@ -15,8 +15,9 @@ namespace voxa {
  * After OverrideBoundaryCondition() it runs on stock ITK.
  */
 template <typename TInputImage, typename TOperatorValueType = float, typename TOutputValueType = float,
-          typename TOutputImageType = itk::Image<itk::CovariantVector<TOutputValueType, TInputImage::ImageDimension>,
-                                                 TInputImage::ImageDimension>>
+          typename TOutputImageType =
+              itk::Image<itk::CovariantVector<TOutputValueType, TInputImage::ImageDimension>,
+                         TInputImage::ImageDimension>>
 class GradientImageFilter
     : public detail::AcceleratedFilter<
           GradientImageFilter<TInputImage, TOperatorValueType, TOutputValueType, TOutputImageType>,

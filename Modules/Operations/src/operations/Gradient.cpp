@@ -18,7 +18,8 @@ Stencil CentralDifferences(const ImageFacts& images, bool useSpacing, PixelType 
     const double perUnit = useSpacing ? 1 / images.NonZeroSpacing(axis) : 1;
     std::vector<double>& weights = stencil.weights.emplace_back(taps);
     for (const int side : {-1, 1}) {
-      weights[taps / 2 + side * stride] = AsStored(AsStored(AsStored(side * 0.5, first) * perUnit, first), second);
+      weights[taps / 2 + side * stride] =
+          AsStored(AsStored(AsStored(side * 0.5, first) * perUnit, first), second);
     }
   }
   return stencil;

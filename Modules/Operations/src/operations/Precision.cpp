@@ -6,8 +6,8 @@
 namespace voxa::detail {
 namespace {
 
-// Each float addition may lose 6e-8 of the sum so far, and the contract allows 1e-5. An average's partial sums
-// are half the total on the whole, since its weights are positive and symmetric.
+// Each float addition may lose 6e-8 of the sum so far, and the contract allows 1e-5. An average's partial
+// sums are half the total on the whole, since its weights are positive and symmetric.
 constexpr std::int64_t kMostStencilTaps = 150;
 constexpr std::int64_t kMostAverageTaps = 250;
 
@@ -23,7 +23,8 @@ bool AllowsFloat(const ImageFacts& images) {
 }
 
 void UseFloatIfAllowed(SeparableWindow& window, double total, const ImageFacts& images) {
-  if (AllowsFloat(images) && 2 * (window.radius[0] + window.radius[1] + window.radius[2]) < kMostAverageTaps) {
+  if (AllowsFloat(images) &&
+      2 * (window.radius[0] + window.radius[1] + window.radius[2]) < kMostAverageTaps) {
     window.arithmetic = PixelType::Float32;
     window.convertsBetweenAxes = false;
     window.inputScale = 1 / Headroom(total);

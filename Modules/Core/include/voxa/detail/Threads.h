@@ -12,7 +12,8 @@ struct Threads {
   std::function<void(int workers, const std::function<void(int)>& body)> run;
 };
 
-/// Calls `body(item, worker)` for each item, with `worker` below `threads.count`, and rethrows what it throws.
+/// Calls `body(item, worker)` for each item, with `worker` below `threads.count`, and rethrows what it
+/// throws.
 void ParallelFor(const Threads& threads, std::int64_t items,
                  const std::function<void(std::int64_t item, int worker)>& body);
 

@@ -37,7 +37,8 @@ public:
   itk::LightObject::Pointer CreateAnother() const override { return New().GetPointer(); }
   Pointer Clone() const { return dynamic_cast<TSelf*>(this->InternalClone().GetPointer()); }
 
-  /** Updates the filter, but leaves the result on the device if it was computed there. Needs a GPUImage output. */
+  /** Updates the filter, but leaves the result on the device if it was computed there. Needs a GPUImage
+   * output. */
   template <typename TOutput = Output, typename = std::enable_if_t<std::is_base_of_v<ResidentImage, TOutput>>>
   void UpdateOnDevice() {
     DriveUpdateOnDevice();

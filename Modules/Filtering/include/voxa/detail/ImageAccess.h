@@ -36,7 +36,8 @@ template <typename TImage, typename TComponent, bool VIsScalar>
 struct DenseLayout {
   using Plain = TImage;
   static constexpr std::optional<PixelType> kType = FindPixelType<TComponent>();
-  static constexpr bool kIsKnown = kType.has_value() && (TImage::ImageDimension == 2 || TImage::ImageDimension == 3) &&
+  static constexpr bool kIsKnown = kType.has_value() &&
+                                   (TImage::ImageDimension == 2 || TImage::ImageDimension == 3) &&
                                    std::is_trivially_destructible_v<typename TImage::InternalPixelType>;
   static constexpr bool kIsScalar = kIsKnown && VIsScalar;
 };
@@ -75,14 +76,16 @@ ImagePort MakePort(const TImage& typed) {
   auto& image = const_cast<Plain&>(static_cast<const Plain&>(typed));
   ImagePort port;
   port.image = &image;
-  port.buffered.format = {*ImageLayout<TImage>::kType, static_cast<int>(image.GetNumberOfComponentsPerPixel())};
+  port.buffered.format = {*ImageLayout<TImage>::kType,
+                          static_cast<int>(image.GetNumberOfComponentsPerPixel())};
   port.buffered.box = ToBox(image.GetBufferedRegion());
   port.largest = ToBox(image.GetLargestPossibleRegion());
   port.requested = ToBox(image.GetRequestedRegion());
   if (auto* container = image.GetPixelContainer()) {
     // Other libraries' image classes may bring their pixels up to date in GetBufferPointer.
     const bool isOurs = ResidentImage::ResidenceOf(&image) != nullptr;
-    port.buffered.host = reinterpret_cast<std::byte*>(isOurs ? container->GetBufferPointer() : image.GetBufferPointer());
+    port.buffered.host =
+        reinterpret_cast<std::byte*>(isOurs ? container->GetBufferPointer() : image.GetBufferPointer());
     port.containerBytes = container->Size() * sizeof(typename Plain::InternalPixelType);
     port.containerTime = container->GetMTime();
     port.hasSolePixels = container->GetReferenceCount() == 1 && container->GetContainerManageMemory();

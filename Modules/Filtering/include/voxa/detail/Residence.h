@@ -9,8 +9,8 @@
 
 namespace voxa::detail {
 
-/// The device's copy of one pixel container. It lives in that container, so images that share pixels share it.
-/// Each function takes the image as it is now, and distrusts a copy whose container has changed since.
+/// The device's copy of one pixel container. It lives in that container, so images that share pixels share
+/// it. Each function takes the image as it is now, and distrusts a copy whose container has changed since.
 class Residence {
 public:
   static std::shared_ptr<Residence> Of(itk::Object* container);
@@ -49,7 +49,8 @@ private:
 /// The part of GPUImage that does not depend on its type.
 class ResidentImage {
 public:
-  /// While it exists, the next UpdateOutputData of this image on this thread is Voxa's, and downloads nothing.
+  /// While it exists, the next UpdateOutputData of this image on this thread is Voxa's, and downloads
+  /// nothing.
   class Pull {
   public:
     explicit Pull(const itk::DataObject* image);

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "voxa/Backend.h"
 
+/// What a test finds, or sets up, around the code under test.
 namespace voxa::testing {
 
 /// OpenCL, where the build has it, and the CPU.
@@ -24,6 +26,16 @@ private:
 
   std::string m_Name;
   std::optional<std::string> m_Before;
+};
+
+/// A new folder, removed with its contents at the end of the scope.
+struct TemporaryFolder {
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  std::filesystem::path path;
 };
 
 /// Has the test runner list this test as skipped.

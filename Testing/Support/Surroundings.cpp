@@ -1,4 +1,4 @@
-#include "Backends.h"
+#include "Surroundings.h"
 
 #include <cstdlib>
 #include <iostream>
@@ -27,6 +27,19 @@ ScopedVariable::~ScopedVariable() {
 
 void ScopedVariable::Set(const std::optional<std::string>& value) const {
   value ? setenv(m_Name.c_str(), value->c_str(), 1) : unsetenv(m_Name.c_str());
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string pattern = std::filesystem::temp_directory_path() / "voxa-test-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) {
+    throw std::runtime_error("could not make " + pattern);
+  }
+  path = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
 }
 
 void ReportSkipped(const std::string& why) {

@@ -1,0 +1,33 @@
+find_package(OpenCL REQUIRED)
+
+add_library(faulty_driver MODULE FaultyDriver.cpp)
+target_include_directories(faulty_driver SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(faulty_driver PRIVATE ${CMAKE_DL_LIBS})
+
+add_library(test_plugin MODULE Plugin.cpp)
+target_link_libraries(test_plugin PRIVATE Voxa::Voxa)
+# GCC's unique symbols would keep the plug-in loaded, and the test could not fail.
+target_compile_options(test_plugin PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+
+foreach(module faulty_driver test_plugin)
+  voxa_set_compile_options(${module})
+  voxa_place(${module} ${CMAKE_INSTALL_LIBDIR})
+endforeach()
+
+add_executable(plugin_host PluginHost.cpp)
+voxa_set_compile_options(plugin_host)
+voxa_place(plugin_host ${CMAKE_INSTALL_BINDIR})
+target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS})
+
+voxa_add_tests(driver_tests ExitTest.cpp Machine.cpp OddDeviceTest.cpp RunTimeTest.cpp StartUpTest.cpp)
+target_link_libraries(driver_tests PRIVATE VoxaTestFixtures ${CMAKE_DL_LIBS})
+add_dependencies(driver_tests faulty_driver test_plugin plugin_host)
+configure_file(Paths.h.in Paths.h)
+target_include_directories(driver_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# The filters' own tests, on a device with 16 KiB of local memory, work-groups of 64 and small allocations.
+if(VOXA_TEST_SCOPE STREQUAL all)
+  add_test(NAME "A small device gives right results" COMMAND filter_tests "[each-kernel]")
+  set_tests_properties("A small device gives right results" PROPERTIES
+    ENVIRONMENT "${test_environment};FAULTS=small;OCL_ICD_VENDORS=$<TARGET_FILE:faulty_driver>")
+endif()

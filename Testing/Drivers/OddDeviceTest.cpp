@@ -1,0 +1,109 @@
+// Small devices, several devices, and what Auto makes of a GPU.
+
+#include "Fixtures.h"
+#include "Machine.h"
+
+namespace voxa::testing {
+namespace {
+
+using Catch::Contains;
+
+TEST_CASE("fp64 is missing", "[.scenario]") {
+  REQUIRE_FALSE(ListDevices().at(0).hasFloat64);
+  const Mean::Pointer mean = MeanOf(Noise(1, {9, 4, 3}), Backend::OpenCL);
+  CHECK(UpdatesRightly(*mean));
+
+  mean->SetRadius(21); // Its sums outgrow 32 bits.
+  CHECK_THAT(ErrorOf(*mean), Contains("no fp64"));
+  const ScopedVariable preference("VOXA_BACKEND", "opencl");
+  mean->SetBackend(Backend::Auto);
+  CHECK(UpdatesRightly(*mean));
+  CHECK_THAT(mean->GetLastRun().reason, Contains("no fp64"));
+}
+
+TEST_CASE("there are two devices", "[.scenario]") {
+  const std::vector<DeviceInfo> devices = ListDevices();
+  REQUIRE(devices.size() == 2);
+  REQUIRE(devices[0].name != devices[1].name);
+  const Image::Pointer input = Noise();
+  const ResidentMean::Pointer first = ResidentMeanOf(input, Backend::OpenCL);
+  {
+    const ScopedVariable choice("VOXA_DEVICE", "1");
+    first->UpdateOnDevice();
+    CHECK(first->GetLastRun().device == devices[1].name);
+  }
+  const ScopedVariable choice("VOXA_DEVICE", devices[0].name.substr(1, 6));
+  const Mean::Pointer second = MeanOf(first->GetOutput(), Backend::OpenCL);
+  second->Update();
+  CHECK(second->GetLastRun().device == devices[0].name);
+  CHECK(Holds(second->GetOutput(), StockResult(input, 2)));
+
+  const ScopedVariable nonsense("VOXA_DEVICE", "abacus");
+  CHECK_THAT(ErrorOf(*MeanOf(input, Backend::OpenCL)), Contains("abacus") && Contains(devices[1].name));
+}
+
+/// Heavy enough, by the cost table, for a GPU to save a tenth of a second.
+Mean::Pointer HeavyMean(Backend backend) {
+  Mean::Pointer mean = MeanOf(Noise(1, {64, 64, 32}), backend);
+  mean->SetRadius({{8000, 0, 0}});
+  mean->SetNumberOfWorkUnits(1);
+  return mean;
+}
+
+TEST_CASE("heavy work is repeated", "[.scenario]") {
+  const Mean::Pointer light = MeanOf(Noise(), Backend::Auto);
+  const Mean::Pointer heavy = HeavyMean(Backend::Auto);
+  light->Update();
+  heavy->Update();
+  CHECK_THAT(heavy->GetLastRun().reason, Contains("would not repay starting"));
+  CHECK(Driver().calls == 0);
+  const Pixels expected = HostPixels(heavy->GetOutput());
+
+  std::string reasons;
+  for (int run = 0; run < 12 && heavy->GetLastRun().backend != Backend::OpenCL; ++run) {
+    heavy->Modified();
+    heavy->Update();
+    reasons += heavy->GetLastRun().reason;
+  }
+  CHECK_THAT(reasons, Contains(Expected()));
+  CHECK((heavy->GetLastRun().backend == Backend::OpenCL) == ListDevices().at(0).isGPU);
+  CHECK(Holds(heavy->GetOutput(), expected));
+  CHECK(UpdatesRightly(*light));
+  CHECK(light->GetLastRun().backend == Backend::CPU);
+}
+
+TEST_CASE("light work comes before heavy work", "[.scenario]") {
+  const Mean::Pointer light = MeanOf(Noise(1, {64, 64, 32}), Backend::OpenCL);
+  const Mean::Pointer heavy = HeavyMean(Backend::Auto);
+  light->Update();
+  light->SetBackend(Backend::Auto);
+  light->Update();
+  CHECK(light->GetLastRun().backend == Backend::CPU);
+
+  heavy->SetInput(light->GetOutput());
+  light->Modified();
+  heavy->Update();
+  CHECK(light->GetLastRun().backend == Backend::OpenCL);
+}
+
+TEST_CASE("A device without fp64 runs what it can within the contract", "[drivers]") {
+  Machine("no-fp64").Play("fp64 is missing");
+}
+
+TEST_CASE("Either of two devices can be chosen, and an image moves between them", "[drivers]") {
+  Machine machine;
+  machine.environment["POCL_DEVICES"] = "pthread basic";
+  machine.Play("there are two devices");
+}
+
+TEST_CASE("Auto starts a GPU once the work repays it, but never OpenCL on the CPU", "[drivers][long]") {
+  Machine("gpu").Play("heavy work is repeated", "would not repay building");
+  Machine().Play("heavy work is repeated", "not a GPU");
+}
+
+TEST_CASE("Auto weighs the whole chain", "[drivers][long]") {
+  Machine("gpu").Play("light work comes before heavy work");
+}
+
+} // namespace
+} // namespace voxa::testing

@@ -1,0 +1,53 @@
+# Sourced by the other scripts. `require GROUP...` installs what is missing of these groups on Debian, and
+# elsewhere says what to install.
+
+declare -A voxa_packages=(
+  [build]="g++ cmake ninja-build ccache libinsighttoolkit5-dev libhwy-dev libcli11-dev ocl-icd-opencl-dev
+           opencl-clhpp-headers"
+  [test]="catch2 libbenchmark-dev libeigen3-dev pocl-opencl-icd oclgrind insighttoolkit5-examples git python3"
+  [lint]="clang-format clang-tidy git python3-venv"
+  [packaging]="dpkg-dev file git"
+)
+
+require() {
+  local group package wanted=() missing=() as_root=()
+  for group in "$@"; do
+    for package in ${voxa_packages[$group]}; do wanted+=("$package"); done
+  done
+  if ! grep -qs '^ID=debian' /etc/os-release; then
+    echo "This is not Debian. If the build fails, install your system's equivalents of: ${wanted[*]}" >&2
+    return
+  fi
+  for package in "${wanted[@]}"; do
+    dpkg-query -Wf '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}" >/dev/null
+}
+
+# `stage NAME COMMAND...` runs the command and says how long it took.
+stage() {
+  local name=$1 start=$SECONDS
+  shift
+  echo "== $name"
+  "$@"
+  echo "== $name took $((SECONDS - start)) s"
+}
+
+# `quietly COMMAND...` shows the command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || {
+    echo "$output" >&2
+    return 1
+  }
+}
+
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+# Lets ccache serve files that use a precompiled header.
+export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
