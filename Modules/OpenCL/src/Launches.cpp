@@ -73,7 +73,7 @@ Launch StartMarch(const std::string& kernel, const Task& task, PixelType work, c
     return tiles * RoundUp(shape.width + 2 * radius[0], 4) * (shape.Height() + 2 * radius[1]) *
            Traits(work).bytes;
   });
-  Extent share = {tile.width, tile.Height(), Knob("DEPTH", MarchDepth(radius[2]))};
+  Extent share = {tile.width, tile.Height(), MarchDepth(radius[2])};
   const auto enough = static_cast<std::size_t>(kGroupsPerComputeUnit * limits.computeUnits);
   while (share[2] > 2 * radius[2] + 1 && CountGroups(task.box, share) < enough) {
     share[2] /= 2;
@@ -105,8 +105,6 @@ void AddMerger(Launch& launch, PixelType work, const Merge& merge) {
 TileShape ChooseTile(const TileShapes& shapes, const Limits& limits,
                      const std::function<std::size_t(const TileShape&)>& localBytes) {
   constexpr std::size_t kDriversOwnBytes = 256;
-  if (Knob("T", 0))
-    return {(int)Knob("T", 0), (int)Knob("W", 0), (int)Knob("R", 0)};
   for (const TileShape& shape : shapes) {
     if (static_cast<std::size_t>(shape.threads) <= limits.workGroupSize &&
         (!localBytes || localBytes(shape) + kDriversOwnBytes <= limits.localBytes)) {

@@ -2,16 +2,9 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
-#include <string>
 
 /// Every size that was chosen by measurement, on an NVIDIA H100. None of them changes a result.
 namespace voxa::detail::opencl {
-
-inline std::int64_t Knob(const char* name, std::int64_t fallback) {
-  const char* v = std::getenv((std::string("KNOB_") + name).c_str());
-  return v ? std::atoll(v) : fallback;
-}
 
 /// A work-group of `width` by `threads / width` work-items, each of which computes `rows` pixels.
 struct TileShape {
@@ -25,7 +18,7 @@ struct TileShape {
 /// Best first; a kernel takes the first that the device's limits allow.
 using TileShapes = std::array<TileShape, 3>;
 
-inline constexpr TileShape kSmallestTile = {64, 16, 4};
+inline constexpr TileShape kSmallestTile = {64, 16, 2};
 inline constexpr TileShapes kNarrowWindowTiles = {{{128, 32, 8}, {128, 32, 4}, kSmallestTile}};
 inline constexpr TileShapes kWideWindowTiles = {{{256, 32, 4}, {128, 32, 4}, kSmallestTile}};
 inline constexpr TileShapes kStencilTiles = {{{128, 64, 4}, {128, 32, 4}, kSmallestTile}};

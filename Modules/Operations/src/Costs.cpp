@@ -46,7 +46,7 @@ Estimate EstimatePass(const Operation& operation, const Pass& pass, std::int64_t
   const double bytes = static_cast<double>(pixels) * static_cast<double>(pixelBytes);
   const double steps = static_cast<double>(pixels) * pixelSteps;
   return {std::max(bytes / HostBytesPerSecond(threads), steps / (threads * kCpuStepsPerSecond)),
-          kLaunchSeconds + std::max(bytes / kDeviceBytesPerSecond, steps / kDeviceStepsPerSecond)};
+          std::max(bytes / kDeviceBytesPerSecond, steps / kDeviceStepsPerSecond)};
 }
 
 Estimate EstimateOperation(const Operation& operation, const Box& box, const Box& bounds, int threads) {
@@ -68,6 +68,7 @@ double TransferSeconds(std::uint64_t bytes, int threads) {
 
 Estimate EstimateChain(const Job& job, const Box& bounds) {
   Estimate total = EstimateOperation(job.operation, job.box, bounds, job.threads.count);
+  total.device += kLaunchSeconds * static_cast<double>(job.operation.passes.size());
   if (job.delivery != Delivery::Device) {
     const std::uint64_t bytes = job.box.Pixels() * job.operation.Format(job.operation.Last()).Bytes();
     total.device += TransferSeconds(bytes, job.threads.count);

@@ -11,7 +11,7 @@ inline constexpr double kProgramBuildSeconds = 0.3;
 /// One pass over this many output pixels.
 Estimate EstimatePass(const Operation& operation, const Pass& pass, std::int64_t pixels, int threads);
 
-/// All passes, without transfers.
+/// All passes, without launches and transfers.
 Estimate EstimateOperation(const Operation& operation, const Box& box, const Box& bounds, int threads);
 
 /// Moving this much between plain host memory and the device, one way.
