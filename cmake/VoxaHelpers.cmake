@@ -6,7 +6,9 @@ function(voxa_set_compile_options target)
     target_compile_options(${target} PRIVATE /W3 /bigobj /fp:precise)
   else()
     # A fused multiply-add rounds differently from stock ITK.
-    target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off)
+    target_compile_options(${target} PRIVATE -ffp-contract=off)
+    # GCC finds 3-D indices in the branches of ITK's templates that 2-D code never takes.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-array-bounds)
   endif()
 endfunction()
 

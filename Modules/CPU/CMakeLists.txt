@@ -1,5 +1,5 @@
 voxa_add_module(CPU
-  SOURCES CpuBackend.cpp Rows.cpp SeparableWindow.cpp Stencil.cpp Tiles.cpp
+  SOURCES CpuBackend.cpp Pointwise.cpp Recursion.cpp Rows.cpp SeparableWindow.cpp Stencil.cpp Tiles.cpp
   DEPENDS VoxaCore hwy::hwy)
 if(NOT MSVC)
   # The conversion loops only vectorise if comparisons are known not to trap.

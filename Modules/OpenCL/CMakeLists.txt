@@ -9,7 +9,8 @@ find_path(VOXA_OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRE
 
 voxa_add_module(OpenCL
   SOURCES Api.cpp Buffers.cpp Device.cpp DiskCache.cpp Dump.cpp Helper.cpp Launch.cpp Launches.cpp
-          OpenCLBackend.cpp Platforms.cpp Programs.cpp Record.cpp SeparableWindow.cpp Stencil.cpp Stream.cpp
+          OpenCLBackend.cpp Platforms.cpp Pointwise.cpp Programs.cpp Record.cpp Recursion.cpp
+          SeparableWindow.cpp Stencil.cpp Stream.cpp
           Transfers.cpp Trials.cpp
   DEPENDS VoxaCore OpenCL::OpenCL)
 target_include_directories(VoxaOpenCL SYSTEM PUBLIC ${VOXA_OPENCL_HPP_DIR})

@@ -36,5 +36,7 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
   RegisterLimits();
 #endif
   RegisterWindowFilters();
+  RegisterRecursiveFilters();
+  RegisterSimpleFilters();
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;
 }

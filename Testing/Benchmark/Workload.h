@@ -97,5 +97,7 @@ void AddFilter(const std::string& name, double weightSum, const TConfigure& conf
 }
 
 void RegisterWindowFilters();
+void RegisterRecursiveFilters();
+void RegisterSimpleFilters();
 
 } // namespace voxa::benchmarks

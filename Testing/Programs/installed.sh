@@ -13,5 +13,5 @@ mv first moved
 cp -r "$here/Consumer" .
 cmake -S Consumer -B consumer -DCMAKE_PREFIX_PATH="$PWD/moved" "$@" >log 2>&1 || { cat log && false; }
 cmake --build consumer
-consumer/consumer
+consumer/consumer | grep -i "Ran on ${BACKENDS##* }"
 moved/bin/gpu_mean_smoothing -i "$here/../../Data/brain_t1.nrrd" -o out.nrrd

@@ -32,13 +32,20 @@ public:
     Threads threads = m_Threads;
     threads.count = static_cast<int>(
         std::min<std::int64_t>(threads.count, DivideUp(task.box.Pixels(), kPixelsPerThread)));
-    std::visit([&](const auto& parameters) { cpu::Run(parameters, task, threads); }, engine);
+    if (const auto* function = std::get_if<Pointwise>(&engine)) {
+      const Tally tally = cpu::Run(*function, task, threads);
+      m_Tally = {m_Tally.below + tally.below, m_Tally.above + tally.above};
+    } else {
+      std::visit([&](const auto& parameters) { cpu::Run(parameters, task, threads); }, engine);
+    }
   }
 
   void Finish() override {}
+  Tally GetTally() override { return m_Tally; }
 
 private:
   Threads m_Threads;
+  Tally m_Tally;
 };
 
 } // namespace

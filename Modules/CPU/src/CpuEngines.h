@@ -7,5 +7,8 @@ namespace voxa::detail::cpu {
 
 void Run(const SeparableWindow& window, const Task& task, const Threads& threads);
 void Run(const Stencil& stencil, const Task& task, const Threads& threads);
+void Run(const Recursion& recursion, const Task& task, const Threads& threads);
+void Run(const Combination& combination, const Task& task, const Threads& threads);
+Tally Run(const Pointwise& function, const Task& task, const Threads& threads);
 
 } // namespace voxa::detail::cpu

@@ -31,7 +31,9 @@ public:
     for (std::size_t part = 0; part < parts; ++part) {
       Multiply(m_Parts[part], static_cast<Work>(m_Merge.gains[part]), width);
     }
-    if (m_Merge.kind != Merge::Kind::Components) {
+    if (m_Merge.kind == Merge::Kind::Sum) {
+      m_Rows.sum(m_Parts.data(), nullptr, parts, width, m_Parts[0]);
+    } else if (m_Merge.kind != Merge::Kind::Components) {
       m_Rows.norm(m_Parts.data(), parts, m_Merge.kind == Merge::Kind::Norm, width, m_Parts[0]);
     } else if (m_Merge.rotation) {
       Rotate(width);

@@ -179,9 +179,105 @@ void Norm(const Work* const* rows, std::size_t parts, bool rescale, std::size_t 
   }
 }
 
+/// Advances a one-pole section, and returns `sum` plus its response.
+template <typename Work, typename Vector>
+HWY_INLINE Vector Advance(const std::array<Work, 4>& section, Vector change, Vector& real, Vector& imaginary,
+                          Vector sum) {
+  const Tag<Work> d;
+  const Vector poleReal = hn::Set(d, section[0]);
+  const Vector poleImaginary = hn::Set(d, section[1]);
+  const Vector newReal = hn::MulAdd(poleReal, real, hn::NegMulAdd(poleImaginary, imaginary, change));
+  imaginary = hn::MulAdd(poleImaginary, real, hn::Mul(poleReal, imaginary));
+  real = newReal;
+  return hn::MulAdd(hn::Set(d, section[2]), real, hn::NegMulAdd(hn::Set(d, section[3]), imaginary, sum));
+}
+
+/// A state that decays across a flat background would end up subnormal for good, and that is very slow.
+constexpr std::size_t kFlushInterval = 16;
+
+template <typename Work, typename... Vectors>
+HWY_INLINE void FlushTiny(Vectors&... states) {
+  const auto tiny = hn::Set(Tag<Work>(), std::numeric_limits<Work>::min() * 4);
+  ((states = hn::IfThenZeroElse(hn::Lt(hn::Abs(states), tiny), states)), ...);
+}
+
 template <typename Work>
-constexpr RowFunctions<Work> kFunctions = {Load<Work>, Store<Work>,  Convert<Work>,
-                                           Sum<Work>,  Divide<Work>, Norm<Work>};
+void Recurse(const Recursion& recursion, Work* first, std::size_t pitch, std::size_t length,
+             std::size_t count, Work* scratch) {
+  const Tag<Work> d;
+  const std::size_t lanes = hn::Lanes(d);
+  std::array<std::array<Work, 4>, 2> sections{};
+  for (std::size_t i = 0; i < 2; ++i) {
+    sections[i] = {Work(recursion.poles[i].real()), Work(recursion.poles[i].imag()),
+                   Work(recursion.weights[i].real()), Work(recursion.weights[i].imag())};
+  }
+  const auto flatResponse = hn::Set(d, Work(recursion.flatResponse));
+  const auto sign = hn::Set(d, Work(recursion.sign));
+  const auto gain = hn::Set(d, Work(recursion.gain));
+  const auto zero = hn::Zero(d);
+  Work* forwards = scratch;
+  Work* backwards = scratch + length * lanes;
+
+  for (Work* column = first; column < first + count; column += lanes) {
+    // Both ways at once, since each step must wait for the one before.
+    auto real0 = zero, imaginary0 = zero, real1 = zero, imaginary1 = zero;
+    auto real2 = zero, imaginary2 = zero, real3 = zero, imaginary3 = zero;
+    auto before = hn::LoadU(d, column);
+    auto after = hn::LoadU(d, column + (length - 1) * pitch);
+    for (std::size_t i = 0, j = length - 1; i < length; ++i, --j) {
+      const auto rise = hn::Sub(hn::LoadU(d, column + i * pitch), before);
+      const auto fall = hn::Sub(hn::LoadU(d, column + j * pitch), after);
+      before = hn::LoadU(d, column + i * pitch);
+      after = hn::LoadU(d, column + j * pitch);
+      if (i % kFlushInterval == 0) {
+        FlushTiny<Work>(real0, imaginary0, real1, imaginary1, real2, imaginary2, real3, imaginary3);
+      }
+      const auto forward = Advance(sections[0], rise, real0, imaginary0, zero);
+      const auto backward = Advance(sections[0], fall, real2, imaginary2, zero);
+      hn::StoreU(Advance(sections[1], rise, real1, imaginary1, forward), d, forwards + i * lanes);
+      hn::StoreU(Advance(sections[1], fall, real3, imaginary3, backward), d, backwards + j * lanes);
+    }
+    for (std::size_t i = 0; i < length; ++i) {
+      const auto both =
+          hn::MulAdd(sign, hn::LoadU(d, backwards + i * lanes), hn::LoadU(d, forwards + i * lanes));
+      const auto result = hn::MulAdd(flatResponse, hn::LoadU(d, column + i * pitch), both);
+      hn::StoreU(hn::Mul(result, gain), d, column + i * pitch);
+    }
+  }
+}
+
+template <typename Work>
+void Apply(const Pointwise& function, Work* row, std::size_t count, Tally& tally) {
+  const Tag<Work> d;
+  const auto lower = hn::Set(d, Work(function.lower));
+  const auto upper = hn::Set(d, Work(function.upper));
+  const auto inside = hn::Set(d, Work(function.inside));
+  const auto outside = hn::Set(d, Work(function.outside));
+  const auto shift = hn::Set(d, Work(function.shift));
+  const auto scale = hn::Set(d, Work(function.scale));
+  const Pointwise::Kind kind = function.kind;
+  Tally sum = tally;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    auto value = hn::LoadU(d, row + i);
+    if (kind == Pointwise::Kind::Threshold) {
+      value = hn::IfThenElse(hn::And(hn::Le(lower, value), hn::Le(value, upper)), inside, outside);
+    } else {
+      if (kind == Pointwise::Kind::ShiftScale) {
+        value = hn::Mul(hn::Add(value, shift), scale);
+        const auto isPixel = hn::FirstN(d, count - i);
+        sum.below += hn::CountTrue(d, hn::And(isPixel, hn::Lt(value, lower)));
+        sum.above += hn::CountTrue(d, hn::And(isPixel, hn::Gt(value, upper)));
+      }
+      value = hn::IfThenElse(hn::Lt(value, lower), lower, hn::IfThenElse(hn::Gt(value, upper), upper, value));
+    }
+    hn::StoreU(value, d, row + i);
+  }
+  tally = sum;
+}
+
+template <typename Work>
+constexpr RowFunctions<Work> kFunctions = {Load<Work>,   Store<Work>, Convert<Work>, Sum<Work>,
+                                           Divide<Work>, Norm<Work>,  Recurse<Work>, Apply<Work>};
 
 } // namespace
 

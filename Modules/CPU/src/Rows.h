@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "voxa/detail/Box.h"
+#include "voxa/detail/Engines.h"
 #include "voxa/detail/PixelType.h"
 
 namespace voxa::detail::cpu {
@@ -31,6 +32,11 @@ struct RowFunctions {
   void (*divide)(Work* row, const Work* divisors, std::size_t count);
   /// The Euclidean norm; with `rescale`, float squares neither overflow nor underflow.
   void (*norm)(const Work* const* rows, std::size_t parts, bool rescale, std::size_t count, Work* out);
+  /// Filters each column of `length` rows in place. `scratch` holds 2 * length vectors.
+  void (*recurse)(const Recursion& recursion, Work* first, std::size_t pitch, std::size_t length,
+                  std::size_t count, Work* scratch);
+  /// Applies all of the function but the final conversion, and adds to the tally.
+  void (*apply)(const Pointwise& function, Work* row, std::size_t count, Tally& tally);
 };
 
 /// The row functions as compiled for one instruction set.
@@ -65,6 +71,7 @@ public:
   RowBuffer(const RowBuffer&) = delete;
   RowBuffer& operator=(const RowBuffer&) = delete;
 
+  std::int64_t Pitch() const { return m_Pitch; }
   Work* operator[](std::int64_t row) const { return m_First + row * m_Pitch; }
 
 private:

@@ -10,6 +10,7 @@
 namespace voxa::detail {
 
 /// One call of an engine. The inputs hold the same box, which covers the engine's reach within `bounds`.
+/// Along an axis where the reach is a whole line, so is the box.
 struct Task {
   std::vector<Volume> inputs;
   Volume output;
@@ -35,6 +36,9 @@ public:
 
   /// Returns when everything asked for so far is done.
   virtual void Finish() = 0;
+
+  /// Over all the tasks that have finished.
+  virtual Tally GetTally() = 0;
 };
 
 /// A back end with memory of its own. Its functions throw DeviceError.

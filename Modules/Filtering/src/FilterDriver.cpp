@@ -122,6 +122,7 @@ Job FilterDriver::MakeJob(Operation operation, const ImagePort& output, const Ba
           ChooseDelivery(output),
           nullptr,
           [this](double fraction) { ReportProgress(fraction); }};
+  job.tally = &m_Tally;
   if (m_Consumer != nullptr) {
     job.lookAhead = [this] { return m_Consumer->LookAhead(); };
   }

@@ -3,7 +3,8 @@
 
 #define COMPONENTS 0
 #define NORM 1
-#define NORM_IN_OUTPUT_TYPE 2
+#define UNSCALED_NORM 2
+#define SUM 3
 
 typedef struct {
   WORK gains[PARTS];
@@ -19,7 +20,7 @@ WORK Norm(const WORK* parts, WORK scale) {
   return sqrt(squares);
 }
 
-void StoreMerged(const WORK* values, Merger merger, __global OUT* restrict output, long pixel) {
+void StoreMerged(const WORK* values, Merger merger, __global OUT* output, long pixel) {
   WORK parts[PARTS];
 #pragma unroll
   for (int i = 0; i < PARTS; ++i) {
@@ -34,6 +35,13 @@ void StoreMerged(const WORK* values, Merger merger, __global OUT* restrict outpu
   const float scale = largest > 0x1p40f ? 0x1p-90f : largest < 0x1p-40f ? 0x1p90f : 1;
   const float unscale = largest > 0x1p40f ? 0x1p90f : largest < 0x1p-40f ? 0x1p-90f : 1;
   output[pixel] = ToOutput(Norm(parts, scale) * unscale);
+#elif MERGE == SUM
+  WORK sum = 0;
+#pragma unroll
+  for (int i = 0; i < PARTS; ++i) {
+    sum += parts[i];
+  }
+  output[pixel] = ToOutput(sum);
 #elif MERGE != COMPONENTS
   output[pixel] = ToOutput(Norm(parts, 1));
 #else

@@ -62,10 +62,10 @@ Record ToRecord(const Launch& launch) {
                    {"groups", std::to_string(launch.groups)}};
   for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
     const Argument& argument = launch.arguments[index];
-    record[ArgumentField(index)] =
-        argument.kind == Argument::Kind::Pixels
-            ? "pixels " + std::to_string(argument.memoryBytes)
-            : (argument.kind == Argument::Kind::Table ? "table " : "value ") + ToHex(argument.bytes);
+    const bool isTable = argument.kind == Argument::Kind::Table;
+    record[ArgumentField(index)] = isTable || argument.kind == Argument::Kind::Value
+                                       ? (isTable ? "table " : "value ") + ToHex(argument.bytes)
+                                       : "pixels " + std::to_string(argument.memoryBytes);
   }
   return record;
 }

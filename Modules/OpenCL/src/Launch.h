@@ -16,9 +16,11 @@ std::string_view KernelSource(std::string_view name);
 
 struct Argument {
   enum class Kind {
-    Value, ///< `bytes`, by value.
-    Table, ///< `bytes`, in a buffer.
-    Pixels ///< `memory`, which is never written to a record.
+    Value,   ///< `bytes`, by value.
+    Table,   ///< `bytes`, in a buffer.
+    Pixels,  ///< `memory`, which is never written to a record.
+    Scratch, ///< `memoryBytes` for the kernel's own use.
+    Tally    ///< The run's Tally, in a buffer.
   };
 
   Kind kind = Kind::Value;

@@ -90,6 +90,15 @@ Launch StartMarch(const std::string& kernel, const Task& task, PixelType work, c
   return launch;
 }
 
+Launch StartRows(const std::string& kernel, const Task& task, PixelType work, const Limits& limits) {
+  const TileShape tile = ChooseTile(kRowTiles, limits);
+  Launch launch = StartLaunch(kernel, task, work, limits, tile.threads);
+  launch.groups = CountGroups(task.box, {tile.width, tile.Height(), 1});
+  launch.Define("GROUP_X", tile.width);
+  launch.Define("ROWS", tile.rows);
+  return launch;
+}
+
 void AddMerger(Launch& launch, PixelType work, const Merge& merge) {
   launch.Define("PARTS", static_cast<std::int64_t>(merge.gains.size()));
   launch.Define("MERGE", static_cast<std::int64_t>(merge.kind));

@@ -14,6 +14,9 @@ namespace voxa::detail::opencl {
 
 Launch MakeLaunch(const SeparableWindow& window, const Task& task, const Limits& limits);
 Launch MakeLaunch(const Stencil& stencil, const Task& task, const Limits& limits);
+Launch MakeLaunch(const Recursion& recursion, const Task& task, const Limits& limits);
+Launch MakeLaunch(const Pointwise& function, const Task& task, const Limits& limits);
+Launch MakeLaunch(const Combination& combination, const Task& task, const Limits& limits);
 
 /// Whether a window has a kernel of its own, rather than one for each axis.
 bool IsFused(const SeparableWindow& window, PixelType output);
@@ -27,6 +30,9 @@ Launch StartLaunch(const std::string& kernel, const Task& task, PixelType work, 
 /// A launch of a kernel that uses tile.cl, with `tiles` of them in local memory.
 Launch StartMarch(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
                   const TileShapes& shapes, const Extent& radius, Border border, int tiles);
+
+/// A launch of a kernel that uses rows.cl.
+Launch StartRows(const std::string& kernel, const Task& task, PixelType work, const Limits& limits);
 
 /// Adds what merge.cl needs.
 void AddMerger(Launch& launch, PixelType work, const Merge& merge);

@@ -3,15 +3,26 @@
 namespace voxa::detail::opencl {
 
 Launch MakeLaunch(const Stencil& stencil, const Task& task, const Limits& limits) {
-  Launch launch = StartMarch("stencil_small", task, stencil.arithmetic, limits, kStencilTiles, stencil.radius,
-                             Border::Clamp, 2);
-  launch.Define("AXIAL", stencil.isAxial);
-  AddMerger(launch, stencil.arithmetic, stencil.merge);
+  const PixelType work = stencil.arithmetic;
   Fields weights;
   for (const std::vector<double>& sum : stencil.weights) {
-    weights.Add(stencil.arithmetic, sum);
+    weights.Add(work, sum);
   }
-  launch.arguments.push_back(weights.AsValue());
+
+  const auto [x, y, z] = stencil.radius;
+  if (x == 1 && y == 1 && z <= 1) {
+    Launch launch =
+        StartMarch("stencil_small", task, work, limits, kStencilTiles, stencil.radius, Border::Clamp, 2);
+    launch.Define("AXIAL", stencil.isAxial);
+    AddMerger(launch, work, stencil.merge);
+    launch.arguments.push_back(weights.AsValue());
+    return launch;
+  }
+  Launch launch = StartRows("stencil_any", task, work, limits);
+  AddMerger(launch, work, stencil.merge);
+  launch.arguments.push_back(
+      Fields().Add(PixelType::Int32, {stencil.radius.begin(), stencil.radius.end()}).AsValue());
+  launch.arguments.push_back(weights.AsTable());
   return launch;
 }
 

@@ -62,10 +62,18 @@ public:
     const Launch& launch = m_LastLaunch.emplace(LaunchFor(engine, task));
     Attempt([&] {
       Kernel& kernel = m_Device->programs.Get(launch);
+      std::shared_ptr<DeviceBuffer> scratch;
       std::vector<cl_mem> buffers;
       for (const Argument& argument : launch.arguments) {
-        const Memory* memory =
-            argument.kind == Argument::Kind::Table ? &Table(argument.bytes) : argument.memory;
+        const Memory* memory = argument.memory;
+        if (argument.kind == Argument::Kind::Table) {
+          memory = &Filled(m_Tables[argument.bytes], argument.bytes); // Sent once, however many slabs use it.
+        } else if (argument.kind == Argument::Kind::Tally) {
+          memory = &Filled(m_Tally, Argument::Value(Tally{}).bytes);
+        } else if (argument.kind == Argument::Kind::Scratch) {
+          scratch = AllocateBuffer(m_Device, argument.memoryBytes);
+          memory = scratch.get();
+        }
         buffers.push_back(memory != nullptr ? BufferOf(*memory)() : nullptr);
       }
       kernel.Enqueue(m_Device->compute, launch, buffers);
@@ -104,6 +112,16 @@ public:
     Drain();
     m_Transfers.Reset();
     m_Tables.clear();
+    m_Tally = nullptr;
+  }
+
+  Tally GetTally() override {
+    Tally tally;
+    if (m_Tally) {
+      Attempt(
+          [&] { m_Device->compute.enqueueReadBuffer(m_Tally->buffer, CL_TRUE, 0, sizeof tally, &tally); });
+    }
+    return tally;
   }
 
 private:
@@ -122,14 +140,13 @@ private:
         [&](const auto& parameters) { return MakeLaunch(parameters, task, m_Device->found.limits); }, engine);
   }
 
-  /// A buffer with these contents, sent once however many slabs use it.
-  const Memory& Table(const std::string& bytes) {
-    std::shared_ptr<DeviceBuffer>& table = m_Tables[bytes];
-    if (!table) {
-      table = AllocateBuffer(m_Device, bytes.size());
-      m_Device->compute.enqueueWriteBuffer(table->buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+  /// Makes the buffer, with these contents, if there is none yet.
+  const Memory& Filled(std::shared_ptr<DeviceBuffer>& buffer, const std::string& bytes) {
+    if (!buffer) {
+      buffer = AllocateBuffer(m_Device, bytes.size());
+      m_Device->compute.enqueueWriteBuffer(buffer->buffer, CL_TRUE, 0, bytes.size(), bytes.data());
     }
-    return *table;
+    return *buffer;
   }
 
   template <typename Calls>
@@ -162,6 +179,7 @@ private:
   std::shared_ptr<Device> m_Device;
   Transfers m_Transfers;
   std::map<std::string, std::shared_ptr<DeviceBuffer>> m_Tables;
+  std::shared_ptr<DeviceBuffer> m_Tally;
   std::optional<Launch> m_LastLaunch;
   bool m_IsIdle = true;
 };

@@ -23,6 +23,11 @@ inline constexpr TileShapes kNarrowWindowTiles = {{{128, 32, 8}, {128, 32, 4}, k
 inline constexpr TileShapes kWideWindowTiles = {{{256, 32, 4}, {128, 32, 4}, kSmallestTile}};
 inline constexpr TileShapes kStencilTiles = {{{128, 64, 4}, {128, 32, 4}, kSmallestTile}};
 inline constexpr TileShapes kAxisTiles = {{{256, 64, 8}, {128, 32, 8}, {64, 32, 8}}};
+inline constexpr TileShapes kRowTiles = {{{256, 64, 4}, {128, 32, 4}, {64, 32, 4}}};
+
+/// A recursion's work-items take a line each, and hold this much of it in registers at a time.
+inline constexpr TileShapes kLineTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};
+inline constexpr int kLineBlockBytes = 128;
 
 inline constexpr std::int64_t kLargestNarrowRadius = 2;
 

@@ -27,6 +27,18 @@ double Steps(const Stencil& stencil) {
          (4 + (stencil.isAxial ? 3 : WindowPixels(stencil.radius)));
 }
 
+double Steps(const Recursion& /*recursion*/) {
+  return 36;
+}
+
+double Steps(const Pointwise& /*function*/) {
+  return 4;
+}
+
+double Steps(const Combination& combination) {
+  return 6 * static_cast<double>(combination.merge.gains.size());
+}
+
 double HostBytesPerSecond(int threads) {
   return std::min(threads * kCpuBytesPerSecond, kHostBytesPerSecond);
 }

@@ -56,6 +56,9 @@ public:
       Download(kept, m_Job.box, host);
     }
     m_Device.Finish();
+    if (m_Job.tally != nullptr) {
+      *m_Job.tally = m_Device.GetTally();
+    }
     m_Report.slabs = slabs.size();
     output.device = kept.memory;
     output.hostIsStale = !downloads;

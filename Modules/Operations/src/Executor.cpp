@@ -25,6 +25,9 @@ void RunOnCpu(const Job& job, const Volume& input, const Volume& output, RunRepo
   for (const Box& slab : slabs) {
     runner.Run(input, output, slab);
   }
+  if (job.tally != nullptr) {
+    *job.tally = processor->GetTally();
+  }
   report.backend = Backend::CPU;
   report.device = processor->Name();
   report.slabs = slabs.size();
@@ -40,6 +43,12 @@ void ThroughCopy(const Threads& threads, MirroredVolume& output, const Run& run)
   }
   output.device = result.device;
   output.hostIsStale = result.hostIsStale;
+}
+
+bool OnlyConverts(const Operation& operation) {
+  const auto* function = std::get_if<Pointwise>(&operation.passes.front().engine);
+  return operation.Last() == 1 && function != nullptr && function->kind == Pointwise::Kind::Convert &&
+         operation.Format(1) == operation.input;
 }
 
 /// Says whether the job was done. If not, the report has the reason.
@@ -69,6 +78,11 @@ bool TryDevice(const Job& job, MirroredVolume& input, MirroredVolume& output, Ru
 } // namespace
 
 RunReport Execute(const Job& job, MirroredVolume& input, MirroredVolume& output) {
+  if (input.host.host == output.host.host && !input.hostIsStale && !job.request.isStrict &&
+      OnlyConverts(job.operation)) {
+    output = input;
+    return {Backend::CPU, "", "in place, there was nothing to change"};
+  }
   RunReport report;
   if (TryDevice(job, input, output, report)) {
     return report;

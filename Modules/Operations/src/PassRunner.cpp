@@ -67,6 +67,9 @@ void PassRunner::Run(const Volume& input, const Volume& output, const Box& slab)
   const std::vector<Slot> lastUses = LastUses(m_Operation);
   std::vector<Volume> volumes(boxes.size());
   volumes.front() = input;
+  // The output can hold an intermediate until the last pass, if that pass does not mind.
+  bool isOutputFree =
+      WorksInPlace(m_Operation.passes.back().engine) && (output.host == nullptr || output.host != input.host);
 
   for (Slot slot = 1; slot <= m_Operation.Last(); ++slot) {
     const Pass& pass = m_Operation.passes[slot - 1];
@@ -79,7 +82,11 @@ void PassRunner::Run(const Volume& input, const Volume& output, const Box& slab)
       const bool overwrites = WorksInPlace(pass.engine) && pass.inputs[0] != 0 &&
                               lastUses[pass.inputs[0]] == slot && first.format == pass.output &&
                               first.box == task.box;
-      task.output = volumes[slot] = overwrites ? first : m_Processor.Allocate(pass.output, task.box);
+      const bool borrows =
+          !overwrites && isOutputFree && output.format == pass.output && output.box == task.box;
+      isOutputFree = isOutputFree && !borrows;
+      task.output = overwrites ? first : borrows ? output : m_Processor.Allocate(pass.output, task.box);
+      volumes[slot] = task.output;
     }
     RunPass(pass, std::move(task));
   }

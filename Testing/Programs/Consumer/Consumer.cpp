@@ -1,5 +1,6 @@
-// Fails unless a filter runs on the best back end that this Voxa has, with the helper found, and is right.
+// Fails unless an overridden filter runs, with the helper found, and is right. It says where it ran.
 
+#include <voxa/Factory.h>
 #include <voxa/MeanImageFilter.h>
 
 #include <iostream>
@@ -11,11 +12,16 @@ int main() try {
   image->Allocate(true);
   image->SetPixel({{2, 2, 2}}, 270);
 
-  const auto mean = voxa::MeanImageFilter<Image, Image>::New();
+#ifdef CONSUMER_USES_OVERRIDES
+  voxa::RegisterOverrides();
+#else
+  voxa::RegisterOverride<voxa::MeanImageFilter<Image, Image>>();
+#endif
+  voxa::SetDefaultBackend(voxa::Backend::OpenCL);
+  const auto mean = itk::MeanImageFilter<Image, Image>::New();
   mean->SetInput(image);
-  mean->SetBackend(voxa::ListDevices().empty() ? voxa::Backend::CPU : voxa::Backend::OpenCL);
   mean->Update();
-  const voxa::RunReport run = mean->GetLastRun();
+  const voxa::RunReport run = voxa::FindLastRun(mean).value();
   std::cout << "Ran on " << run.backend << ": " << run.reason << '\n';
   return mean->GetOutput()->GetPixel({{1, 2, 3}}) == 10 && run.reason.find("helper") == std::string::npos ? 0
                                                                                                           : 1;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "operations/Precision.h"
+#include "voxa/detail/operations/Pointwise.h"
 
 namespace voxa::detail {
 
@@ -12,6 +13,9 @@ Operation DiscreteGaussian(const ImageFacts& images, const DiscreteGaussianParam
   SeparableWindow window;
   window.convertsBetweenAxes = true; // Stock keeps the output's pixel type between its passes.
   const auto axes = static_cast<int>(std::min<unsigned>(parameters.filterDimensionality, images.dimension));
+  if (axes == 0) {
+    return Cast(images);
+  }
   for (int axis = 0; axis < axes; ++axis) {
     const double spacing = parameters.useImageSpacing ? images.NonZeroSpacing(axis) : 1;
     itk::GaussianOperator<double, 1> kernel;

@@ -25,26 +25,23 @@ Stencil CentralDifferences(const ImageFacts& images, bool useSpacing, PixelType 
   return stencil;
 }
 
-bool OnlyPermutesAxes(const Matrix& direction) {
-  for (const auto& row : direction) {
+} // namespace
+
+Matrix GradientRotation(const ImageFacts& images) {
+  for (const auto& row : images.direction) {
     for (const double cosine : row) {
-      if (cosine != 0 && std::abs(cosine) != 1) {
-        return false;
+      if (Traits(images.output).isInteger && cosine != 0 && std::abs(cosine) != 1) {
+        throw NotAccelerated("stock ITK truncates each term when it rotates a gradient of integers");
       }
     }
   }
-  return true;
+  return images.direction;
 }
-
-} // namespace
 
 Operation Gradient(const ImageFacts& images, PixelType operatorType, bool useSpacing, bool useDirection) {
   Stencil stencil = CentralDifferences(images, useSpacing, operatorType, images.output);
   if (useDirection) {
-    if (Traits(images.output).isInteger && !OnlyPermutesAxes(images.direction)) {
-      throw NotAccelerated("stock ITK truncates each term when it rotates a gradient of integers");
-    }
-    stencil.merge.rotation = images.direction; // Even the identity, which spreads NaN between components.
+    stencil.merge.rotation = GradientRotation(images);
   }
   UseFloatIfAllowed(stencil, images);
   return SinglePass(images, stencil, images.dimension);

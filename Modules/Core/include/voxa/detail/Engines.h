@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <complex>
+#include <cstdint>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -44,9 +46,10 @@ using Matrix = std::array<std::array<double, 3>, 3>;
 /// How several values at one pixel become the output pixel.
 struct Merge {
   enum class Kind {
-    Components,      ///< A component each. They are converted to the output type before any rotation.
-    Norm,            ///< The Euclidean norm; the squares cannot overflow or underflow in Float32.
-    NormInOutputType ///< The same, but it overflows and underflows as the output type does.
+    Components,   ///< A component each. They are converted to the output type before any rotation.
+    Norm,         ///< The Euclidean norm; the squares cannot overflow or underflow in Float32.
+    UnscaledNorm, ///< The same, but it overflows and underflows as the arithmetic's type does.
+    Sum
   };
 
   Kind kind = Kind::Components;
@@ -66,7 +69,57 @@ struct Stencil {
   Merge merge;
 };
 
-using Engine = std::variant<SeparableWindow, Stencil>;
+/// A symmetric or antisymmetric recursive filter along whole lines, whose ends extend to infinity.
+///
+/// Each of two complex one-pole sections runs both ways along the line, on the differences between
+/// neighbours: `state = pole * state + (pixel - previous pixel)`. The output is `gain * (flatResponse * pixel
+/// + Re(sum of weight * state), forwards + sign * the same, backwards)`. Unlike a fourth-order recurrence
+/// this is accurate in Float32, and leaves a flat region exactly flat.
+struct Recursion {
+  /// Each input is multiplied by this first, so that no state overflows. `gain` undoes it.
+  static constexpr double kInputScale = 1.0 / 64;
+
+  int axis = 0;
+  std::array<std::complex<double>, 2> poles;
+  std::array<std::complex<double>, 2> weights;
+  double flatResponse = 1;
+  double sign = 1;
+  double gain = 1;
+  PixelType arithmetic = PixelType::Float64;
+};
+
+/// A function of one pixel. Its arithmetic is any type that holds the input and the parameters exactly.
+struct Pointwise {
+  enum class Kind {
+    Convert,   ///< As a static_cast.
+    Threshold, ///< `inside` from `lower` to `upper`, else `outside`.
+    Clamp,     ///< To `lower` and `upper`.
+    ShiftScale ///< `(pixel + shift) * scale`, clamped likewise. What is clamped is tallied.
+  };
+
+  Kind kind = Kind::Convert;
+  PixelType arithmetic = PixelType::Float64;
+  double lower = 0;
+  double upper = 0;
+  double inside = 0;
+  double outside = 0;
+  double shift = 0;
+  double scale = 1;
+};
+
+/// The pixels that a run clamped.
+struct Tally {
+  std::uint64_t below = 0;
+  std::uint64_t above = 0;
+};
+
+/// Merges up to six Float32 volumes, pixel by pixel.
+struct Combination {
+  Merge merge;
+  PixelType arithmetic = PixelType::Float32;
+};
+
+using Engine = std::variant<SeparableWindow, Stencil, Recursion, Pointwise, Combination>;
 
 /// How far from an output pixel the engine reads.
 Extent Reach(const Engine& engine);

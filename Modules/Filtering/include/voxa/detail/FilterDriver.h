@@ -37,6 +37,9 @@ protected:
   void DriveGeneration();
   void DriveUpdateOnDevice();
 
+  /// Of the last run, unless stock ITK made it.
+  const Tally& GetTally() const { return m_Tally; }
+
   void PrintBackend(std::ostream& stream, itk::Indent indent) const;
 
 private:
@@ -75,6 +78,7 @@ private:
   itk::ProcessObject& m_Filter;
   Backend m_Backend = Backend::Auto;
   RunReport m_LastRun;
+  Tally m_Tally;
   bool m_IsUpdating = false;
   bool m_KeepsOnDevice = false;
   FilterDriver* m_Consumer = nullptr; ///< The Voxa filter that is pulling the output, with no one in between.

@@ -40,6 +40,8 @@ struct Job {
   std::function<Estimate()> lookAhead;
   /// Called with the fraction done, on the calling thread, some 30 times a second. It throws to abort.
   std::function<void(double)> progress;
+  /// Receives the count of clamped pixels, if it is given.
+  Tally* tally = nullptr;
 };
 
 /// The job and what follows it, with downloads but without the first upload.

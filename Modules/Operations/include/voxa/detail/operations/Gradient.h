@@ -4,6 +4,9 @@
 
 namespace voxa::detail {
 
+/// Turns a gradient into physical space. Even the identity is applied, since it spreads NaN in stock ITK.
+Matrix GradientRotation(const ImageFacts& images);
+
 /// Central differences, a component for each axis. The weights are rounded to `operatorType`.
 Operation Gradient(const ImageFacts& images, PixelType operatorType, bool useSpacing, bool useDirection);
 

@@ -1,0 +1,95 @@
+// The engines that read one pixel of each input for each pixel of output.
+
+#include "CpuEngines.h"
+#include "Merger.h"
+#include "Tiles.h"
+
+namespace voxa::detail::cpu {
+namespace {
+
+constexpr std::int64_t kRunPixels = 1024; // Stays in the first-level cache.
+
+/// Whole slices where they are not too large, so that threads seldom share a page.
+std::vector<Box> PlanPieces(const Box& box, int threads) {
+  const std::int64_t parts = 2 * std::int64_t{threads};
+  const int axis = box.size[2] >= parts ? 2 : 1;
+  Extent limit = box.size;
+  limit[axis] = DivideUp(box.size[axis], parts);
+  return Split(box, limit);
+}
+
+/// Calls `visit(at, count)` for each run of pixels, where `at(volume)` finds the run in a volume.
+template <typename Visit>
+void ForEachRun(const Box& piece, const Task& task, const Visit& visit) {
+  const bool isOneRow = IsContiguous(piece, task.inputs[0].box) && IsContiguous(piece, task.output.box);
+  const Extent size = isOneRow ? Extent{piece.Pixels(), 1, 1} : piece.size;
+  for (std::int64_t row = 0; row < size[1] * size[2]; ++row) {
+    const Extent first = {piece.start[0], piece.start[1] + row % size[1], piece.start[2] + row / size[1]};
+    for (std::int64_t offset = 0; offset < size[0]; offset += kRunPixels) {
+      const auto at = [&](const Volume& volume) { return volume.At(first) + offset * volume.format.Bytes(); };
+      visit(at, std::min(kRunPixels, size[0] - offset));
+    }
+  }
+}
+
+template <typename Work>
+Tally RunFunction(const Pointwise& function, const Task& task, const Threads& threads) {
+  // A cast between integers wraps, as it does through int32; a uint32 may not fit that, but has its bits.
+  PixelType inputType = task.inputs[0].format.type;
+  const bool converts = function.kind == Pointwise::Kind::Convert;
+  if (converts && inputType == PixelType::UInt32 && Traits(task.output.format.type).isInteger) {
+    inputType = PixelType::Int32;
+  }
+  const RowFunctions<Work>& rows = Rows<Work>();
+  const std::vector<Box> pieces = PlanPieces(task.box, threads.count);
+  std::vector<Tally> tallies(pieces.size());
+  ParallelFor(threads, static_cast<std::int64_t>(pieces.size()), [&](std::int64_t piece, int) {
+    const RowBuffer<Work> buffer(kRunPixels, 1);
+    Work* row = buffer[0];
+    Tally tally;
+    ForEachRun(pieces[piece], task, [&](const auto& at, std::int64_t count) {
+      rows.load(at(task.inputs[0]), inputType, count, 1, row);
+      if (!converts) {
+        rows.apply(function, row, count, tally);
+      }
+      rows.store(&row, count, task.output.format, at(task.output));
+    });
+    tallies[piece] = tally;
+  });
+
+  Tally total;
+  for (const Tally& tally : tallies) {
+    total = {total.below + tally.below, total.above + tally.above};
+  }
+  return total;
+}
+
+bool FitsFloat(PixelType type) {
+  return Traits(type).bytes <= 2 || type == PixelType::Float32;
+}
+
+} // namespace
+
+Tally Run(const Pointwise& function, const Task& task, const Threads& threads) {
+  // A threshold's two results pass through the working type as well.
+  const bool inFloat = FitsFloat(function.arithmetic) &&
+                       (function.kind != Pointwise::Kind::Threshold || FitsFloat(task.output.format.type));
+  return inFloat ? RunFunction<float>(function, task, threads) : RunFunction<double>(function, task, threads);
+}
+
+void Run(const Combination& combination, const Task& task, const Threads& threads) {
+  const RowFunctions<float>& rows = Rows<float>();
+  const std::vector<Box> pieces = PlanPieces(task.box, threads.count);
+  ParallelFor(threads, static_cast<std::int64_t>(pieces.size()), [&](std::int64_t piece, int) {
+    const Merger<float> merger(combination.merge, task.output.format,
+                               std::min(kRunPixels, task.box.Pixels()));
+    ForEachRun(pieces[piece], task, [&](const auto& at, std::int64_t count) {
+      for (std::size_t part = 0; part < task.inputs.size(); ++part) {
+        rows.load(at(task.inputs[part]), PixelType::Float32, count, 1, merger.Part(part));
+      }
+      merger.Emit(count, at(task.output));
+    });
+  });
+}
+
+} // namespace voxa::detail::cpu

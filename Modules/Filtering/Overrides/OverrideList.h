@@ -1,0 +1,67 @@
+#pragma once
+
+#include <type_traits>
+#include <vector>
+
+#include "voxa/BinaryThresholdImageFilter.h"
+#include "voxa/BoxMeanImageFilter.h"
+#include "voxa/CastImageFilter.h"
+#include "voxa/ClampImageFilter.h"
+#include "voxa/DiscreteGaussianImageFilter.h"
+#include "voxa/Factory.h"
+#include "voxa/GradientImageFilter.h"
+#include "voxa/GradientMagnitudeImageFilter.h"
+#include "voxa/GradientMagnitudeRecursiveGaussianImageFilter.h"
+#include "voxa/GradientRecursiveGaussianImageFilter.h"
+#include "voxa/HessianRecursiveGaussianImageFilter.h"
+#include "voxa/LaplacianImageFilter.h"
+#include "voxa/LaplacianRecursiveGaussianImageFilter.h"
+#include "voxa/MeanImageFilter.h"
+#include "voxa/NeighborhoodOperatorImageFilter.h"
+#include "voxa/RecursiveGaussianImageFilter.h"
+#include "voxa/ShiftScaleImageFilter.h"
+#include "voxa/SmoothingRecursiveGaussianImageFilter.h"
+#include "voxa/SobelEdgeDetectionImageFilter.h"
+
+/// The one list of what RegisterOverrides() and the plug-in cover.
+namespace voxa::detail {
+
+template <typename... TFilters>
+void Append(std::vector<Override>& list) {
+  (list.push_back(Override::Of<TFilters>()), ...);
+}
+
+/// Each filter that takes two image types.
+template <typename In, typename Out>
+void AppendPair(std::vector<Override>& list) {
+  Append<BinaryThresholdImageFilter<In, Out>, //
+         BoxMeanImageFilter<In, Out>, CastImageFilter<In, Out>, ClampImageFilter<In, Out>,
+         DiscreteGaussianImageFilter<In, Out>, GradientMagnitudeImageFilter<In, Out>,
+         GradientMagnitudeRecursiveGaussianImageFilter<In, Out>,
+         LaplacianRecursiveGaussianImageFilter<In, Out>, MeanImageFilter<In, Out>,
+         NeighborhoodOperatorImageFilter<In, Out>, NeighborhoodOperatorImageFilter<In, Out, double>,
+         RecursiveGaussianImageFilter<In, Out>, ShiftScaleImageFilter<In, Out>,
+         SmoothingRecursiveGaussianImageFilter<In, Out>>(list);
+  // Stock ITK does not compile these for other types.
+  if constexpr (std::is_floating_point_v<typename Out::PixelType>) {
+    Append<SobelEdgeDetectionImageFilter<In, Out>>(list);
+    if constexpr (std::is_floating_point_v<typename In::PixelType>) {
+      Append<LaplacianImageFilter<In, Out>>(list);
+    }
+  }
+}
+
+/// Everything with one input type. The build compiles it in a file for each.
+template <typename TPixel, unsigned int VDimension>
+void AppendOverrides(std::vector<Override>& list) {
+  using In = itk::Image<TPixel, VDimension>;
+  using FloatVectors = itk::Image<itk::CovariantVector<float, VDimension>, VDimension>;
+  AppendPair<In, In>(list);
+  AppendPair<In, itk::Image<float, VDimension>>(list);
+  Append<BinaryThresholdImageFilter<In, itk::Image<unsigned char, VDimension>>, //
+         GradientImageFilter<In>, GradientRecursiveGaussianImageFilter<In>,
+         GradientRecursiveGaussianImageFilter<In, FloatVectors>, HessianRecursiveGaussianImageFilter<In>>(
+      list);
+}
+
+} // namespace voxa::detail

@@ -1,0 +1,76 @@
+// The Pointwise engine. The output may be the input. The host defines KIND as the number of one of the values of
+// its enumeration Pointwise::Kind.
+
+#include "common.cl"
+#include "rows.cl"
+
+#define CONVERT 0
+#define THRESHOLD 1
+#define CLAMP 2
+#define SHIFT_SCALE 3
+
+typedef struct {
+  WORK lower, upper, shift, scale;
+  OUT inside, outside;
+} Function;
+
+// A 64-bit count from 32-bit atomics, which every device has.
+void AddToTally(__global uint* tally, uint count) {
+  if (count != 0 && atomic_add(tally, count) > UINT_MAX - count) {
+    atomic_inc(tally + 1);
+  }
+}
+
+KERNEL void pointwise(Frame frame, __global const IN* input, __global OUT* output, Function function
+#if KIND == SHIFT_SCALE
+                      , __global uint* tally
+#endif
+) {
+  __local uint groupTally[2];
+  if (frame.size[0] == 0) {
+    return;
+  }
+  const int3 first = FirstPixel(frame);
+  const int rows = RowsInBox(frame, first);
+  WORK values[ROWS];
+#pragma unroll
+  for (int row = 0; row < ROWS; ++row) {
+    values[row] = row < rows ? input[InputIndex(frame, first) + row * frame.inRow] : 0;
+  }
+
+  uint below = 0;
+  uint above = 0;
+#pragma unroll
+  for (int row = 0; row < ROWS; ++row) {
+    if (row < rows) {
+      const WORK value = KIND == SHIFT_SCALE ? (values[row] + function.shift) * function.scale : values[row];
+      below += value < function.lower;
+      above += value > function.upper;
+      const WORK clamped = value < function.lower ? function.lower : value > function.upper ? function.upper : value;
+      const bool isInside = function.lower <= value && value <= function.upper;
+      output[OutputIndex(frame, first.x, first.y + row, first.z)] =
+          KIND == THRESHOLD ? (isInside ? function.inside : function.outside)
+                            : ToOutput(KIND == CONVERT ? value : clamped);
+    }
+  }
+
+#if KIND == SHIFT_SCALE
+  const int item = get_local_id(0);
+  if (item < 2) {
+    groupTally[item] = 0;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (below != 0) {
+    atomic_add(&groupTally[0], below);
+  }
+  if (above != 0) {
+    atomic_add(&groupTally[1], above);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  // PoCL 3.1 sends the whole group down the first item's way out of a kernel, so only that item does this.
+  if (item == 0) {
+    AddToTally(tally, groupTally[0]);
+    AddToTally(tally + 2, groupTally[1]);
+  }
+#endif
+}

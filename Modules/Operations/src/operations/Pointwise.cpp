@@ -1,0 +1,47 @@
+#include "voxa/detail/operations/Pointwise.h"
+
+namespace voxa::detail {
+namespace {
+
+/// A type that holds every value of both exactly, and is not double unless it must be.
+PixelType CommonType(PixelType a, PixelType b) {
+  const auto holds = [](PixelType wide, PixelType narrow) {
+    const bool hasRange =
+        Traits(wide).lowest <= Traits(narrow).lowest && Traits(wide).highest >= Traits(narrow).highest;
+    return wide == narrow ||
+           (Traits(narrow).isInteger && hasRange && (Traits(wide).isInteger || Traits(narrow).bytes <= 2));
+  };
+  for (const PixelType type : {a, b, PixelType::Int32}) {
+    if (holds(type, a) && holds(type, b)) {
+      return type;
+    }
+  }
+  return PixelType::Float64;
+}
+
+} // namespace
+
+Operation Cast(const ImageFacts& images) {
+  return SinglePass(images, Pointwise{Pointwise::Kind::Convert, images.input});
+}
+
+Operation BinaryThreshold(const ImageFacts& images, double lower, double upper, double inside,
+                          double outside) {
+  return SinglePass(images,
+                    Pointwise{Pointwise::Kind::Threshold, images.input, lower, upper, inside, outside});
+}
+
+Operation Clamp(const ImageFacts& images, double lower, double upper) {
+  return SinglePass(images,
+                    Pointwise{Pointwise::Kind::Clamp, CommonType(images.input, images.output), lower, upper});
+}
+
+Operation ShiftScale(const ImageFacts& images, double shift, double scale) {
+  const PixelTraits& output = Traits(images.output);
+  Pointwise function{Pointwise::Kind::ShiftScale, PixelType::Float64, output.lowest, output.highest};
+  function.shift = shift;
+  function.scale = scale;
+  return SinglePass(images, function);
+}
+
+} // namespace voxa::detail

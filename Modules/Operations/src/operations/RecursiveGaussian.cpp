@@ -1,0 +1,157 @@
+#include "voxa/detail/operations/RecursiveGaussian.h"
+
+#include <cmath>
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "operations/Deriche.h"
+#include "voxa/detail/Error.h"
+#include "voxa/detail/operations/Gradient.h"
+
+namespace voxa::detail {
+namespace {
+
+using Orders = std::array<int, 3>;
+
+/// In pixels. Beyond this a pole is too near 1 for float, and below the other limit too near 0.
+constexpr double kWidestInFloat = 30;
+constexpr double kNarrowestInFloat = 0.25;
+
+Recursion MakePass(const ImageFacts& images, int axis, int order, double sigma, bool normalizes,
+                   bool mayUseFloat) {
+  const double spacing = images.spacing[axis];
+  if (!(sigma > 0)) {
+    throw Error("sigma must be greater than zero");
+  }
+  if (std::abs(spacing) < 1e-8) {
+    throw Error("the image's spacing along axis " + std::to_string(axis) + " is too small");
+  }
+  if (images.size[axis] < 4) {
+    throw Error("a recursive filter needs 4 pixels along axis " + std::to_string(axis) +
+                ", but the image has " + std::to_string(images.size[axis]));
+  }
+  const double pixels = sigma / std::abs(spacing);
+  Recursion pass = DericheGaussian(order, pixels);
+  pass.axis = axis;
+  pass.gain *= (normalizes ? std::pow(sigma, order) : 1) * (order == 1 && spacing < 0 ? -1 : 1);
+  const bool inFloat = mayUseFloat && pixels <= kWidestInFloat && pixels >= kNarrowestInFloat;
+  pass.arithmetic = inFloat ? PixelType::Float32 : PixelType::Float64;
+  return pass;
+}
+
+/// Builds a filter of several passes with float between them, as stock's composites have. Results that begin
+/// with the same passes share them.
+class Composite {
+public:
+  Composite(const ImageFacts& images, bool normalizes)
+      : m_Images(images), m_Normalizes(normalizes), m_Operation(images.input) {}
+
+  /// Adds a derivative, per physical unit, to those that Finish merges.
+  void AddDerivative(const Orders& orders, const Sigmas& sigmas) {
+    Slot slot = 0;
+    double gain = 1;
+    // Rows are the slowest to filter along on either back end, and the first axis has the fewest passes.
+    for (int axis = 0; axis < m_Images.dimension; ++axis) {
+      Slot& result = m_Done[{slot, orders[axis], sigmas[axis]}];
+      if (result == 0) {
+        const bool mayUseFloat = m_Operation.Format(slot).type != PixelType::Float64;
+        result =
+            m_Operation.Add(MakePass(m_Images, axis, orders[axis], sigmas[axis], m_Normalizes, mayUseFloat),
+                            {slot}, {PixelType::Float32});
+      }
+      slot = result;
+      gain /= std::pow(m_Images.spacing[axis], orders[axis]);
+    }
+    m_Parts.push_back(slot);
+    m_Gains.push_back(gain);
+  }
+
+  /// Adds the derivative of this order along each axis.
+  void AddEachAxis(int order, double sigma) {
+    for (int axis = 0; axis < m_Images.dimension; ++axis) {
+      Orders orders{};
+      orders[axis] = order;
+      AddDerivative(orders, {sigma, sigma, sigma});
+    }
+  }
+
+  Operation Finish(Merge::Kind kind, const std::optional<Matrix>& rotation = {}) {
+    Pass& last = m_Operation.passes.back();
+    const bool isFloatAnyway = std::get<Recursion>(last.engine).arithmetic == PixelType::Float32;
+    if (m_Parts.size() == 1 && (isFloatAnyway || m_Images.output == PixelType::Float32)) {
+      last.output.type = m_Images.output;
+    } else {
+      const int components = kind == Merge::Kind::Components ? static_cast<int>(m_Parts.size()) : 1;
+      m_Operation.Add(Combination{{kind, m_Gains, rotation}}, m_Parts, {m_Images.output, components});
+    }
+    return m_Operation;
+  }
+
+private:
+  const ImageFacts& m_Images;
+  bool m_Normalizes;
+  Operation m_Operation;
+  std::map<std::tuple<Slot, int, double>, Slot> m_Done;
+  std::vector<Slot> m_Parts;
+  std::vector<double> m_Gains;
+};
+
+} // namespace
+
+Operation RecursiveGaussian(const ImageFacts& images, int axis, int order, double sigma, bool normalizes) {
+  if (axis < 0 || axis >= images.dimension || order < 0 || order > 2) {
+    throw Error("the direction is not an axis of the image, or the order is not 0, 1 or 2");
+  }
+  const bool mayUseFloat = images.output == PixelType::Float32 && images.input != PixelType::Float64;
+  return SinglePass(images, MakePass(images, axis, order, sigma, normalizes, mayUseFloat));
+}
+
+Operation SmoothingRecursiveGaussian(const ImageFacts& images, const Sigmas& sigmas) {
+  Composite composite(images, false);
+  composite.AddDerivative({}, sigmas);
+  return composite.Finish(Merge::Kind::Components);
+}
+
+Operation GradientRecursiveGaussian(const ImageFacts& images, const Sigmas& sigmas, bool normalizes,
+                                    bool useDirection) {
+  Composite composite(images, normalizes);
+  for (int derived = 0; derived < images.dimension; ++derived) {
+    Orders orders{};
+    orders[derived] = 1;
+    Sigmas byAxis{};
+    for (int axis = 0; axis < images.dimension; ++axis) {
+      byAxis[axis] = sigmas[axis == derived ? images.dimension - 1 : axis < derived ? axis : axis - 1];
+    }
+    composite.AddDerivative(orders, byAxis);
+  }
+  return composite.Finish(Merge::Kind::Components,
+                          useDirection ? std::optional(GradientRotation(images)) : std::nullopt);
+}
+
+Operation GradientMagnitudeRecursiveGaussian(const ImageFacts& images, double sigma, bool normalizes) {
+  Composite composite(images, normalizes);
+  composite.AddEachAxis(1, sigma);
+  return composite.Finish(Merge::Kind::UnscaledNorm);
+}
+
+Operation LaplacianRecursiveGaussian(const ImageFacts& images, double sigma, bool normalizes) {
+  Composite composite(images, normalizes);
+  composite.AddEachAxis(2, sigma);
+  return composite.Finish(Merge::Kind::Sum);
+}
+
+Operation HessianRecursiveGaussian(const ImageFacts& images, double sigma, bool normalizes) {
+  Composite composite(images, normalizes);
+  for (int row = 0; row < images.dimension; ++row) {
+    for (int column = row; column < images.dimension; ++column) {
+      Orders orders{};
+      ++orders[row];
+      ++orders[column];
+      composite.AddDerivative(orders, {sigma, sigma, sigma});
+    }
+  }
+  return composite.Finish(Merge::Kind::Components);
+}
+
+} // namespace voxa::detail

@@ -1,0 +1,184 @@
+#include <voxa/BinaryThresholdImageFilter.h>
+#include <voxa/CastImageFilter.h>
+#include <voxa/ClampImageFilter.h>
+#include <voxa/ShiftScaleImageFilter.h>
+
+#include <numeric>
+
+#include "Parity.h"
+#include "Surroundings.h"
+
+namespace voxa::testing {
+namespace {
+
+/// Two of the picture's own values, in order, so that pixels lie right on the bounds.
+template <typename T>
+std::pair<T, T> RandomBounds(Random& random, const Picture& picture) {
+  const auto pick = [&] {
+    const double value = picture.values[random.Integer(0, picture.box.Pixels() - 1)];
+    return static_cast<T>(std::clamp<double>(std::isnan(value) ? 0 : value, std::numeric_limits<T>::lowest(),
+                                             std::numeric_limits<T>::max()));
+  };
+  return std::minmax({pick(), pick()});
+}
+
+template <typename P>
+void CheckPointwise(const Trial& trial, Random& random) {
+  using Input = typename P::Input;
+  using Output = typename P::Output;
+  const bool isInPlace = random.Chance(0.3);
+  const bool hasBounds = random.Chance(0.8);
+  const auto thresholds = RandomBounds<typename Input::PixelType>(random, trial.input);
+  const auto bounds = RandomBounds<typename Output::PixelType>(random, trial.input);
+  CAPTURE(isInPlace, hasBounds);
+
+  // Stock's shortcuts in place leave the output unfilled when they cannot graft, so the reference takes none.
+  const auto inPlace = [&](auto& filter) {
+    filter.SetInPlace(isInPlace && dynamic_cast<detail::FilterDriver*>(&filter) != nullptr);
+  };
+  CheckParity<CastImageFilter<Input, Output>>(trial, Contract::Exact(), inPlace);
+  CheckParity<BinaryThresholdImageFilter<Input, Output>>(trial, Contract::Exact(), [&](auto& filter) {
+    inPlace(filter);
+    if (hasBounds) {
+      filter.SetLowerThreshold(thresholds.first);
+      filter.SetUpperThreshold(thresholds.second);
+      filter.SetOutsideValue(bounds.first);
+    }
+  });
+  CheckParity<ClampImageFilter<Input, Output>>(trial, Contract::Exact(), [&](auto& filter) {
+    filter.InPlaceOff();
+    if (hasBounds) {
+      filter.SetBounds(bounds.first, bounds.second);
+    }
+  });
+
+  const auto shiftAndScale = [shift = random.Real(-100, 100), scale = random.Real(-3, 3)](auto& filter) {
+    filter.SetShift(shift);
+    filter.SetScale(scale);
+  };
+  CheckParity<ShiftScaleImageFilter<Input, Output>>(trial, Contract::Exact(), shiftAndScale);
+  const auto countsOn = [&](Backend backend) {
+    const auto filter = ShiftScaleImageFilter<Input, Output>::New();
+    itk::ShiftScaleImageFilter<Input, Output>& stock = *filter;
+    filter->SetBackend(backend);
+    shiftAndScale(stock);
+    RunFilter(stock, trial);
+    return std::array<std::size_t, 2>{stock.GetUnderflowCount(), stock.GetOverflowCount()};
+  };
+  for (const Backend backend : AcceleratedBackends()) {
+    CHECK(countsOn(backend) == countsOn(Backend::ITK));
+  }
+}
+
+using Float = Pairing<float, float, 3>;
+using Narrowing = Pairing<short, unsigned char, 3>;
+using Pairings = std::tuple<Float, Narrowing, Pairing<unsigned, float, 2>, Pairing<double, short, 2>,
+                            Pairing<float, int, 2>>;
+
+TEMPLATE_LIST_TEST_CASE("Cast, threshold, clamp and shift-scale match stock on random cases", "[pointwise]",
+                        Pairings) {
+  ForEachSeed(15, [](Random& random) {
+    CheckPointwise<TestType>(RandomTrial(random, TestType::kDimension, TestType::kInput), random);
+  });
+}
+
+TEST_CASE("Pointwise filters match stock in each kernel", "[pointwise][each-kernel]") {
+  Random random(1);
+  CheckPointwise<Narrowing>(SmallTrial(3, PixelType::Int16), random);
+}
+
+TEST_CASE("Every pixel type converts to every other as a static_cast does", "[pointwise]") {
+  detail::ImageFacts images;
+  images.input = static_cast<PixelType>(GENERATE(range(0, 8)));
+  images.output = static_cast<PixelType>(GENERATE(range(0, 8)));
+  CAPTURE(Traits(images.input).name, Traits(images.output).name);
+  Random random(1);
+  Picture input = RandomPicture(random, 2, images.input, {{{}, {67, 5, 1}}}, Content::Noise);
+  for (double& value : input.values) {
+    // C++ does not define the conversion of a real value that is out of range.
+    value =
+        Traits(images.input).isInteger ? value : std::clamp(value / 16, Traits(images.output).lowest, 127.0);
+  }
+
+  for (const Backend backend : AcceleratedBackends()) {
+    detail::MirroredVolume from{detail::AllocateHostVolume({images.input}, input.box), nullptr};
+    detail::MirroredVolume to{detail::AllocateHostVolume({images.output}, input.box), nullptr};
+    CopyToImage(input, input.box, from.host);
+    detail::Execute({detail::Cast(images), input.box, {backend, true}, {}, detail::Delivery::Host, {}, {}},
+                    from, to);
+    VisitPixelType(images.input, [&](auto in) {
+      VisitPixelType(images.output, [&](auto out) {
+        const auto* first = reinterpret_cast<const decltype(in)*>(from.host.host);
+        CHECK(std::equal(first, first + input.box.Pixels(),
+                         reinterpret_cast<const decltype(out)*>(to.host.host),
+                         [](decltype(in) a, decltype(out) b) { return static_cast<decltype(out)>(a) == b; }));
+      });
+    });
+  }
+}
+
+TEST_CASE("Thresholds are read when the filter runs, and must be in order", "[pointwise]") {
+  using Filter = BinaryThresholdImageFilter<Narrowing::Input, Narrowing::Output>;
+  const auto filter = Filter::New();
+  const auto input = NoiseImage<Narrowing::Input>({4, 4, 4});
+  input->FillBuffer(300); // Beyond the output type, and so beyond a threshold that had wrapped round.
+  filter->SetInput(input);
+  filter->SetBackend(GENERATE(from_range(AcceleratedBackends())));
+  const auto lower = Filter::InputPixelObjectType::New();
+  filter->SetLowerThresholdInput(lower);
+  for (const short threshold : {300, 301}) {
+    lower->Set(threshold);
+    filter->Update();
+    CHECK(filter->GetOutput()->GetPixel({{1, 2, 3}}) == (threshold == 300 ? 255 : 0));
+  }
+  filter->SetUpperThreshold(5);
+  CHECK_THROWS_AS(filter->Update(), itk::ExceptionObject);
+}
+
+TEST_CASE("A run in place takes over the input's buffer and releases the input", "[pointwise]") {
+  const auto input = NoiseImage<Float::Input>({9, 8, 7});
+  const float* buffer = input->GetBufferPointer();
+  const float first = *buffer;
+  const auto filter = CastImageFilter<Float::Input, Float::Output>::New();
+  filter->SetInput(input);
+  filter->SetBackend(GENERATE(Backend::Auto, from_range(AcceleratedBackends())));
+  filter->InPlaceOn();
+  filter->Update();
+  CHECK(filter->GetOutput()->GetBufferPointer() == buffer);
+  CHECK(*buffer == first);
+  CHECK(input->GetDataReleased());
+}
+
+#if VOXA_WITH_OPENCL
+TEST_CASE("A chain with a threshold in place never leaves the device", "[pointwise]") {
+  const auto input = NoiseImage<Float::Input>({9, 8, 7});
+  const auto chain = [&](Backend backend) {
+    const auto scale = ShiftScaleImageFilter<Float::Input, Float::Output>::New();
+    const auto threshold = BinaryThresholdImageFilter<Float::Input, Float::Output>::New();
+    const auto cast = CastImageFilter<Float::Input, Float::Output>::New();
+    scale->SetInput(input);
+    scale->SetScale(-1);
+    scale->ReleaseDataFlagOn();
+    threshold->SetInput(scale->GetOutput());
+    threshold->SetUpperThreshold(-900);
+    threshold->InPlaceOn();
+    threshold->ReleaseDataFlagOn();
+    cast->SetInput(threshold->GetOutput());
+    const std::array<detail::FilterDriver*, 3> filters = {scale, threshold, cast};
+    for (detail::FilterDriver* filter : filters) {
+      filter->SetBackend(backend);
+    }
+    cast->Update();
+    const auto moved =
+        std::accumulate(filters.begin(), filters.end(), std::uint64_t{0}, [](auto sum, auto* filter) {
+          return sum + filter->GetLastRun().uploadedBytes + filter->GetLastRun().downloadedBytes;
+        });
+    CHECK(moved == (backend == Backend::OpenCL ? 2 * 9 * 8 * 7 * sizeof(float) : 0));
+    return ToPicture(*cast->GetOutput()).values;
+  };
+  CHECK(chain(Backend::OpenCL) == chain(Backend::ITK));
+}
+#endif
+
+} // namespace
+} // namespace voxa::testing

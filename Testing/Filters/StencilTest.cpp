@@ -1,0 +1,81 @@
+#include <voxa/LaplacianImageFilter.h>
+#include <voxa/NeighborhoodOperatorImageFilter.h>
+#include <voxa/SobelEdgeDetectionImageFilter.h>
+
+#include "Radii.h"
+
+namespace voxa::testing {
+namespace {
+
+template <typename P>
+void CheckLaplacian(const Trial& trial, bool usesSpacing) {
+  CAPTURE(usesSpacing);
+  double weightSum = 0;
+  for (int axis = 0; axis < P::kDimension; ++axis) {
+    const bool ignoresFlag = ITK_VERSION_MINOR <= 2;
+    weightSum += 4 / (usesSpacing || ignoresFlag ? std::pow(trial.input.geometry.spacing[axis], 2) : 1);
+  }
+  CheckParity<LaplacianImageFilter<typename P::Input, typename P::Output>>(
+      trial, {false, {1, 1, 1}, weightSum}, [&](auto& filter) { filter.SetUseImageSpacing(usesSpacing); });
+}
+
+template <typename P>
+void CheckSobel(const Trial& trial) {
+  CheckParity<SobelEdgeDetectionImageFilter<typename P::Input, typename P::Output>>(
+      trial, {false, {1, 1, 1}, P::kDimension == 2 ? 8.0 : 44.0}, [](auto&) {});
+}
+
+template <typename P, typename TValue>
+void CheckOperator(const Trial& trial, const Extent& radius, Random& random) {
+  CAPTURE(radius);
+  itk::Neighborhood<TValue, P::kDimension> weights;
+  weights.SetRadius(ToSize<P::kDimension>(radius));
+  double weightSum = 0;
+  std::generate(weights.Begin(), weights.End(), [&] {
+    const auto weight = static_cast<TValue>(random.Chance(0.2) ? 0 : random.Real(-3, 3));
+    weightSum += std::abs(weight);
+    return weight;
+  });
+  CheckParity<NeighborhoodOperatorImageFilter<typename P::Input, typename P::Output, TValue>>(
+      trial, {std::is_integral_v<typename P::Output::PixelType>, radius, weightSum},
+      [&](auto& filter) { filter.SetOperator(weights); });
+}
+
+using Float = Pairing<float, float, 3>;
+using RealPairings =
+    std::tuple<Float, Pairing<double, double, 2>, Pairing<double, float, 3>, Pairing<float, double, 2>>;
+
+TEMPLATE_LIST_TEST_CASE("Laplacian and Sobel match stock on random cases", "[stencil]", RealPairings) {
+  ForEachSeed(25, [](Random& random) {
+    const Trial trial = RandomTrial(random, TestType::kDimension, TestType::kInput);
+    CheckLaplacian<TestType>(trial, random.Chance(0.7));
+    CheckSobel<TestType>(trial);
+  });
+}
+
+using Pairings = std::tuple<Float, Pairing<short, short, 3>, Pairing<unsigned char, float, 2>>;
+
+TEMPLATE_LIST_TEST_CASE("A neighbourhood operator matches stock on random cases", "[stencil]", Pairings) {
+  ForEachSeed(25, [](Random& random) {
+    const Extent radius = random.Chance(0.2) ? Extent{1, 1, TestType::kDimension - 2}
+                                             : RandomRadius(random, TestType::kDimension, 7);
+    const Trial trial = RandomTrial(random, TestType::kDimension, TestType::kInput, {1, 3000});
+    CheckOperator<TestType, typename TestType::Output::PixelType>(trial, radius, random);
+    CheckOperator<TestType, double>(trial, radius, random);
+  });
+}
+
+TEST_CASE("Stencils match stock in each kernel", "[stencil][each-kernel]") {
+  Random random(1);
+  CheckSobel<Float>(SmallTrial(3, PixelType::Float32));
+  CheckOperator<Float, float>(SmallTrial(3, PixelType::Float32), {2, 0, 1}, random);
+}
+
+TEST_CASE("Laplacian and Sobel match stock on real volumes", "[stencil][shared]") {
+  ForEachSharedVolume(PixelType::Float32, [](const Trial& trial) { CheckLaplacian<Float>(trial, true); });
+  ForEachSharedVolume(PixelType::Int16,
+                      [](const Trial& trial) { CheckSobel<Pairing<short, float, 3>>(trial); });
+}
+
+} // namespace
+} // namespace voxa::testing
