@@ -15,6 +15,7 @@ class Run:
 
     context: str
     times: dict[tuple[str, str, int, str], float] = field(default_factory=dict)
+    peak_memory: dict[str, float] = field(default_factory=dict)
 
     def rows(self, edge: int, way: str) -> list[tuple[str, str]]:
         return [key[:2] for key in self.times if key[2:] == (edge, way) and key[0] != "limit"]
@@ -30,6 +31,8 @@ def read_run(path: Path) -> Run:
         if case.get("aggregate_name") == "median" or case["repetitions"] == 1:
             workload, pixel, edge, way = case["run_name"].split("/")[:4]
             run.times[workload, pixel, int(edge), way] = case["real_time"]
+            if "peak_MiB" in case:
+                run.peak_memory[way] = case["peak_MiB"]
             labels[way] = case.get("label", "")
     hardware = "; ".join(labels[way] for way in ("resident", "cpu") if way in labels)
     run.context = f"{hardware}; ITK {report['context']['itk_version']}."
@@ -73,7 +76,32 @@ def cpu_table(run: Run) -> str:
     return table(["Filter", "Pixels", "Stock, ms", "Voxa, ms", "Times faster"], rows)
 
 
-TABLES = {"gpu": gpu_table, "cpu": cpu_table}
+def scaling_table(run: Run) -> str:
+    usual = run.times["scaling", "float", 512, "usual"]
+    rows = []
+    for way, memory in run.peak_memory.items():
+        time = run.times["scaling", "float", 512, way]
+        rows.append([title(way), "float", *map(number, [time, time / usual, memory])])
+    return table(["Case", "Pixels", "Host to host, ms", "/ usual", "Peak host memory, MiB"], rows)
+
+
+def auto_table(run: Run) -> str:
+    """For each size, the filter on which Auto gains least over stock."""
+    worst: dict[tuple[bool, int], tuple[float, str, float, float]] = {}
+    for (workload, pixel, edge, way), auto in run.times.items():
+        if way == "auto":
+            stock = run.times[workload, pixel, edge, "stock"]
+            size = (not pixel.endswith("_2d"), edge)
+            candidate = (auto / stock, workload, stock, auto)
+            worst[size] = max(worst.get(size, candidate), candidate)
+    rows = [
+        [" x ".join([str(edge)] * (3 if is_solid else 2)), title(name), *map(number, [stock, auto, ratio])]
+        for (is_solid, edge), (ratio, name, stock, auto) in sorted(worst.items())
+    ]
+    return table(["Size", "Filter that gains least", "Stock, ms", "Auto, ms", "Auto / stock"], rows)
+
+
+TABLES = {"gpu": gpu_table, "cpu": cpu_table, "scaling": scaling_table, "auto": auto_table}
 
 
 def main() -> None:

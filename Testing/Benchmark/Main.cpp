@@ -34,9 +34,11 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
 #if VOXA_WITH_OPENCL
   RegisterCase("mean_radius_1/float/512/first_call", 1, MeasureFirstCall);
   RegisterLimits();
+  RegisterScaling();
 #endif
   RegisterWindowFilters();
   RegisterRecursiveFilters();
   RegisterSimpleFilters();
+  RegisterFlatFilters();
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;
 }

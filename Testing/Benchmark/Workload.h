@@ -34,6 +34,7 @@ struct Workload {
 
 void Register(const Workload& workload);
 void RegisterLimits();
+void RegisterScaling();
 
 /// The edge lengths that every case is registered at.
 inline constexpr std::array<int, 4> kEdges = {16, 64, 256, 512};
@@ -99,5 +100,6 @@ void AddFilter(const std::string& name, double weightSum, const TConfigure& conf
 void RegisterWindowFilters();
 void RegisterRecursiveFilters();
 void RegisterSimpleFilters();
+void RegisterFlatFilters();
 
 } // namespace voxa::benchmarks

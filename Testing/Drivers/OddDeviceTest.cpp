@@ -86,6 +86,14 @@ TEST_CASE("light work comes before heavy work", "[.scenario]") {
   CHECK(light->GetLastRun().backend == Backend::OpenCL);
 }
 
+TEST_CASE("a light chain ends on the device", "[.scenario]") {
+  const Mean::Pointer first = MeanOf(Noise(), Backend::Auto);
+  const ResidentMean::Pointer second = ResidentMeanOf(first->GetOutput(), Backend::Auto);
+  second->UpdateOnDevice();
+  CHECK(first->GetLastRun().backend == Backend::OpenCL);
+  CHECK(second->GetLastRun().uploadedBytes == 0);
+}
+
 TEST_CASE("A device without fp64 runs what it can within the contract", "[drivers]") {
   Machine("no-fp64").Play("fp64 is missing");
 }
@@ -102,7 +110,9 @@ TEST_CASE("Auto starts a GPU once the work repays it, but never OpenCL on the CP
 }
 
 TEST_CASE("Auto weighs the whole chain", "[drivers][long]") {
-  Machine("gpu").Play("light work comes before heavy work");
+  const Machine machine("gpu");
+  machine.Play("light work comes before heavy work");
+  machine.Play("a light chain ends on the device");
 }
 
 } // namespace

@@ -123,6 +123,9 @@ Job FilterDriver::MakeJob(Operation operation, const ImagePort& output, const Ba
           nullptr,
           [this](double fraction) { ReportProgress(fraction); }};
   job.tally = &m_Tally;
+  for (const FilterDriver* filter = this; filter != nullptr; filter = filter->m_Consumer) {
+    job.endsOnDevice = filter->m_KeepsOnDevice;
+  }
   if (m_Consumer != nullptr) {
     job.lookAhead = [this] { return m_Consumer->LookAhead(); };
   }

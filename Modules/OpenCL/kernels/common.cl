@@ -24,8 +24,8 @@ typedef struct {
 
 // This work-group's first pixel within the box, given the size of its share.
 int3 GroupCorner(Frame frame, int width, int height, int depth) {
-  const uint across = (frame.size[0] + width - 1) / width;
-  const uint down = (frame.size[1] + height - 1) / height;
+  const uint across = max((frame.size[0] + width - 1) / width, 1);
+  const uint down = max((frame.size[1] + height - 1) / height, 1);
   const uint group = get_group_id(0);
   return (int3)(group % across * width, group / across % down * height, group / across / down * depth);
 }

@@ -26,10 +26,9 @@ KERNEL void pointwise(Frame frame, __global const IN* input, __global OUT* outpu
                       , __global uint* tally
 #endif
 ) {
+  // An empty frame has no rows, so it needs no early return. With one, PoCL 3.1 would send the whole group down
+  // its first item's branches after the last barrier.
   __local uint groupTally[2];
-  if (frame.size[0] == 0) {
-    return;
-  }
   const int3 first = FirstPixel(frame);
   const int rows = RowsInBox(frame, first);
   WORK values[ROWS];
@@ -67,10 +66,8 @@ KERNEL void pointwise(Frame frame, __global const IN* input, __global OUT* outpu
     atomic_add(&groupTally[1], above);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  // PoCL 3.1 sends the whole group down the first item's way out of a kernel, so only that item does this.
-  if (item == 0) {
-    AddToTally(tally, groupTally[0]);
-    AddToTally(tally + 2, groupTally[1]);
+  if (item < 2) {
+    AddToTally(tally + 2 * item, groupTally[item]);
   }
 #endif
 }

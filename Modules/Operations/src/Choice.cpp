@@ -58,8 +58,7 @@ Choice ChooseBackend(const Job& job, const MirroredVolume& input) {
             std::string(job.request.origin) + " asked for it"};
   }
 
-  // Nothing follows a result that is wanted on the device, so the application asked for that itself.
-  const bool isWantedThere = job.delivery == Delivery::Device && !job.lookAhead;
+  const bool isWantedThere = job.endsOnDevice;
   const double saving = Saving(job, input);
   if (!isWantedThere && saving <= 0) {
     return {nullptr, "the CPU is faster for this job, counting transfers"};

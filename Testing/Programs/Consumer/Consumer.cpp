@@ -15,7 +15,7 @@ int main() try {
 #ifdef CONSUMER_USES_OVERRIDES
   voxa::RegisterOverrides();
 #else
-  voxa::RegisterOverride<voxa::MeanImageFilter<Image, Image>>();
+  voxa::RegisterOverride<voxa::MeanImageFilter<Image, Image> >();
 #endif
   voxa::SetDefaultBackend(voxa::Backend::OpenCL);
   const auto mean = itk::MeanImageFilter<Image, Image>::New();

@@ -42,6 +42,8 @@ struct Job {
   std::function<void(double)> progress;
   /// Receives the count of clamped pixels, if it is given.
   Tally* tally = nullptr;
+  /// The application wants this result, or that of the work that follows, left on the device.
+  bool endsOnDevice = false;
 };
 
 /// The job and what follows it, with downloads but without the first upload.
