@@ -32,7 +32,7 @@ public:
   void Reset();
 
 private:
-  struct Chunk {
+  struct Chunk { // NOLINT(bugprone-exception-escape): the bindings' move assignment checks its release.
     PackedRange range;
     std::shared_ptr<PinnedBuffer> pinned;
     cl::Event hasCrossed;

@@ -74,10 +74,18 @@ public:
   const TPixel& operator[](const IndexType& index) const { return GetPixel(index); }
   TPixel& operator[](const IndexType& index) { return GetPixel(index); }
   void SetPixel(const IndexType& index, const TPixel& value) { ForWriting().SetPixel(index, value); }
-  const TPixel* GetBufferPointer() const override { return ForReading().Superclass::GetBufferPointer(); }
-  TPixel* GetBufferPointer() override { return ForWriting().Superclass::GetBufferPointer(); }
   const PixelContainer* GetPixelContainer() const { return ForReading().GetPixelContainer(); }
   PixelContainer* GetPixelContainer() { return ForWriting().GetPixelContainer(); }
+
+  const TPixel* GetBufferPointer() const override {
+    BeforeReading();
+    return Superclass::GetBufferPointer();
+  }
+
+  TPixel* GetBufferPointer() override {
+    BeforeWriting();
+    return Superclass::GetBufferPointer();
+  }
 
   void FillBuffer(const TPixel& value) {
     GetResidence().Discard();
