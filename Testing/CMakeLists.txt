@@ -30,6 +30,12 @@ target_precompile_headers(VoxaTestSupport PRIVATE
 # The tests keep their programs apart from the user's, and from those of other builds.
 set(test_environment VOXA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
+# Hidden cases are never listed. The long ones would take minutes under a sanitizer.
+set(test_spec "~[.]")
+if(NOT VOXA_TEST_SCOPE STREQUAL all)
+  string(APPEND test_spec "~[long]")
+endif()
+
 # Each test case becomes a CTest test, and so runs in a process of its own.
 function(voxa_add_tests name)
   add_executable(${name} ${ARGN})
@@ -37,7 +43,8 @@ function(voxa_add_tests name)
   voxa_place(${name} ${CMAKE_INSTALL_BINDIR})
   target_link_libraries(${name} PRIVATE VoxaTestSupport VoxaTestMain)
   target_precompile_headers(${name} REUSE_FROM VoxaTestSupport)
-  catch_discover_tests(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900 LABELS ${name}
+  catch_discover_tests(${name} TEST_SPEC "${test_spec}"
+                       PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900 LABELS ${name}
                                           ENVIRONMENT ${test_environment})
 endfunction()
 

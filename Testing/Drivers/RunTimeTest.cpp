@@ -148,8 +148,7 @@ TEST_CASE("a launch fails", "[.scenario]") {
   CHECK_THAT(ErrorOf(*MeanOf(input, Backend::OpenCL)), Contains("the launch is dumped in " + Expected()));
 }
 
-TEST_CASE("When the Nth call fails, for every N, Auto is right and OpenCL names the call",
-          "[drivers][long]") {
+TEST_CASE("When the Nth call fails, for every N, Auto is right and OpenCL names the call", "[drivers]") {
   const Machine machine;
   machine.Play("each call fails in turn");
   machine.Play("a call fails while devices are listed");

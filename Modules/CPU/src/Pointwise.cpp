@@ -48,11 +48,23 @@ Tally RunFunction(const Pointwise& function, const Task& task, const Threads& th
     Work* row = buffer[0];
     Tally tally;
     ForEachRun(pieces[piece], task, [&](const auto& at, std::int64_t count) {
-      rows.load(at(task.inputs[0]), inputType, count, 1, row);
-      if (!converts) {
-        rows.apply(function, row, count, tally);
+      // Pixels of the working type need no copy, as long as no vector reaches past them.
+      const bool isDirect = converts || count == kRunPixels;
+      const bool readsDirectly = isDirect && inputType == FindPixelType<Work>();
+      const bool writesDirectly = isDirect && task.output.format.type == FindPixelType<Work>();
+      Work* target = writesDirectly ? reinterpret_cast<Work*>(at(task.output)) : row;
+      const Work* values = reinterpret_cast<const Work*>(at(task.inputs[0]));
+      if (!readsDirectly) {
+        rows.load(at(task.inputs[0]), inputType, count, 1, converts ? target : row);
+        values = converts ? target : row;
       }
-      rows.store(&row, count, task.output.format, at(task.output));
+      if (!converts) {
+        rows.apply(function, values, count, target, tally);
+        values = target;
+      }
+      if (static_cast<const void*>(values) != at(task.output)) {
+        rows.store(&values, count, task.output.format, at(task.output));
+      }
     });
     tallies[piece] = tally;
   });

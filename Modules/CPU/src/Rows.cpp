@@ -247,7 +247,7 @@ void Recurse(const Recursion& recursion, Work* first, std::size_t pitch, std::si
 }
 
 template <typename Work>
-void Apply(const Pointwise& function, Work* row, std::size_t count, Tally& tally) {
+void Apply(const Pointwise& function, const Work* row, std::size_t count, Work* out, Tally& tally) {
   const Tag<Work> d;
   const auto lower = hn::Set(d, Work(function.lower));
   const auto upper = hn::Set(d, Work(function.upper));
@@ -270,7 +270,7 @@ void Apply(const Pointwise& function, Work* row, std::size_t count, Tally& tally
       }
       value = hn::IfThenElse(hn::Lt(value, lower), lower, hn::IfThenElse(hn::Gt(value, upper), upper, value));
     }
-    hn::StoreU(value, d, row + i);
+    hn::StoreU(value, d, out + i);
   }
   tally = sum;
 }

@@ -36,7 +36,7 @@ struct RowFunctions {
   void (*recurse)(const Recursion& recursion, Work* first, std::size_t pitch, std::size_t length,
                   std::size_t count, Work* scratch);
   /// Applies all of the function but the final conversion, and adds to the tally.
-  void (*apply)(const Pointwise& function, Work* row, std::size_t count, Tally& tally);
+  void (*apply)(const Pointwise& function, const Work* row, std::size_t count, Work* out, Tally& tally);
 };
 
 /// The row functions as compiled for one instruction set.
