@@ -34,8 +34,9 @@ def read_run(path: Path) -> Run:
             if "peak_MiB" in case:
                 run.peak_memory[way] = case["peak_MiB"]
             labels[way] = case.get("label", "")
-    hardware = "; ".join(labels[way] for way in ("resident", "cpu") if way in labels)
-    run.context = f"{hardware}; ITK {report['context']['itk_version']}."
+    hardware = [labels[way] for way in ("resident", "cpu") if way in labels]
+    context = report["context"]
+    run.context = "; ".join([*hardware, f"ITK {context['itk_version']} on {context['threads']} threads."])
     return run
 
 
