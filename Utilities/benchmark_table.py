@@ -123,7 +123,7 @@ def main() -> None:
         print(text)
         return
     marked = re.compile(rf"(?<=<!-- {arguments.table} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    page, count = marked.subn(lambda _: text + "\n", arguments.page.read_text(encoding="utf-8"))
+    page, count = marked.subn(lambda _: text + "\n", arguments.page.read_text(encoding="utf-8"), count=1)
     if count != 1:
         sys.exit(f"{arguments.page} has no place marked <!-- {arguments.table} -->")
     arguments.page.write_text(page, encoding="utf-8")
