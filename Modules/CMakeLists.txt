@@ -21,6 +21,7 @@ set_target_properties(Voxa PROPERTIES
 voxa_place(Voxa ${CMAKE_INSTALL_LIBDIR})
 target_compile_features(Voxa PUBLIC cxx_std_17)
 target_include_directories(Voxa SYSTEM PUBLIC "$<BUILD_INTERFACE:${ITK_INCLUDE_DIRS}>")
+target_link_directories(Voxa PUBLIC "$<BUILD_INTERFACE:${ITK_LIBRARY_DIRS}>")
 target_link_libraries(Voxa PUBLIC ${VOXA_ITK_LIBRARIES} PRIVATE hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
 install(TARGETS Voxa EXPORT VoxaTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 

@@ -50,8 +50,9 @@ endfunction()
 
 function(voxa_add_script name script)
   add_test(NAME "${name}" COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
-  set_tests_properties("${name}" PROPERTIES LABELS programs SKIP_REGULAR_EXPRESSION "SKIPPED:"
-                       ENVIRONMENT "${test_environment};BACKENDS=cpu $<$<BOOL:${VOXA_WITH_OPENCL}>:opencl>")
+  list(JOIN CMAKE_PREFIX_PATH : prefixes)
+  set_property(TEST "${name}" PROPERTY ENVIRONMENT ${test_environment} "CMAKE_PREFIX_PATH=${prefixes}"
+               "BACKENDS=cpu$<$<BOOL:${VOXA_WITH_OPENCL}>: opencl>")
 endfunction()
 
 add_library(VoxaTestFixtures STATIC Core/Fixtures.cpp)
