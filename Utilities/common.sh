@@ -2,9 +2,10 @@
 # elsewhere says what to install.
 
 declare -A voxa_packages=(
-  [build]="g++ cmake ninja-build ccache libinsighttoolkit5-dev libhwy-dev libcli11-dev ocl-icd-opencl-dev
+  [build]="g++ make cmake libinsighttoolkit5-dev libhwy-dev libcli11-dev ocl-icd-opencl-dev
            opencl-clhpp-headers"
-  [test]="catch2 libbenchmark-dev libeigen3-dev pocl-opencl-icd oclgrind insighttoolkit5-examples git python3"
+  [test]="ninja-build ccache catch2 libbenchmark-dev libeigen3-dev pocl-opencl-icd oclgrind
+          insighttoolkit5-examples"
   [lint]="clang-format clang-tidy git python3-venv"
   [packaging]="dpkg-dev file git"
 )
