@@ -7,7 +7,10 @@ target_link_libraries(faulty_driver PRIVATE ${CMAKE_DL_LIBS})
 add_library(test_plugin MODULE Plugin.cpp)
 target_link_libraries(test_plugin PRIVATE Voxa::Voxa)
 # GCC's unique symbols would keep the plug-in loaded, and the test could not fail.
-target_compile_options(test_plugin PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+# clang-tidy, which reads the exported commands, does not know the flag.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+  target_compile_options(test_plugin PRIVATE -fno-gnu-unique)
+endif()
 
 foreach(module faulty_driver test_plugin)
   voxa_set_compile_options(${module})

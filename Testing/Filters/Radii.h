@@ -7,7 +7,7 @@ namespace voxa::testing {
 /// Half the time a small equal radius, which has a kernel of its own; else any up to `most`.
 inline Extent RandomRadius(Random& random, int dimension, std::int64_t most = 20) {
   const bool isEqual = random.Chance(0.5);
-  const std::int64_t limit = random.OneOf<std::int64_t>({3, most});
+  const auto limit = random.OneOf<std::int64_t>({3, most});
   Extent radius{};
   for (int axis = 0; axis < dimension; ++axis) {
     radius[axis] = isEqual ? 2 : random.Integer(0, limit);

@@ -23,7 +23,7 @@ bool Request(itk::DataObject* object, const Box& box) {
 Trial RandomTrial(Random& random, int dimension, PixelType type, const Sizes& sizes) {
   Box box{{}, {1, 1, 1}};
   for (int axis = 0; axis < dimension; ++axis) {
-    const std::int64_t most = random.OneOf<std::int64_t>({2, 9, 40, 40, 70, dimension == 2 ? 300 : 140});
+    const auto most = random.OneOf<std::int64_t>({2, 9, 40, 40, 70, dimension == 2 ? 300 : 140});
     box.size[axis] = std::max(sizes.least, random.Integer(1, most));
   }
   while (box.Pixels() > sizes.pixels) {
@@ -94,11 +94,11 @@ void CheckBackends(const Subject& subject, const Trial& trial, const Picture& ex
     const auto [actual, report] = subject(backend, 1, 2);
     REQUIRE(report.backend == backend);
     REQUIRE(report.device.rfind(instructionSet, 0) == 0);
-    REQUIRE(FindViolation(trial.input, expected, actual, contract) == "");
+    REQUIRE_THAT(FindViolation(trial.input, expected, actual, contract), Catch::Equals(""));
     if (trial.pieces > 1) {
       INFO("streamed in " << trial.pieces << " pieces, with another thread count");
       const Picture streamed = subject(backend, trial.pieces, 2 * trial.pieces - 3).first;
-      REQUIRE(FindViolation(trial.input, actual, streamed, Contract::Exact()) == "");
+      REQUIRE_THAT(FindViolation(trial.input, actual, streamed, Contract::Exact()), Catch::Equals(""));
     }
   };
 
