@@ -20,6 +20,8 @@ endforeach()
 add_executable(plugin_host PluginHost.cpp)
 voxa_set_compile_options(plugin_host)
 voxa_place(plugin_host ${CMAKE_INSTALL_BINDIR})
+# An ITK from conda needs the newer C++ runtime that lies beside it.
+set_target_properties(plugin_host PROPERTIES BUILD_RPATH $<TARGET_FILE_DIR:ITKCommon>)
 target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS})
 
 voxa_add_tests(driver_tests ExitTest.cpp Machine.cpp OddDeviceTest.cpp RunTimeTest.cpp StartUpTest.cpp)
