@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "operations/Deriche.h"
+#include "operations/Precision.h"
 #include "voxa/detail/Error.h"
 #include "voxa/detail/operations/Gradient.h"
 
@@ -103,8 +104,7 @@ Operation RecursiveGaussian(const ImageFacts& images, int axis, int order, doubl
   if (axis < 0 || axis >= images.dimension || order < 0 || order > 2) {
     throw Error("the direction is not an axis of the image, or the order is not 0, 1 or 2");
   }
-  const bool mayUseFloat = images.output == PixelType::Float32 && images.input != PixelType::Float64;
-  return SinglePass(images, MakePass(images, axis, order, sigma, normalizes, mayUseFloat));
+  return SinglePass(images, MakePass(images, axis, order, sigma, normalizes, AllowsFloat(images)));
 }
 
 Operation SmoothingRecursiveGaussian(const ImageFacts& images, const Sigmas& sigmas) {
