@@ -33,8 +33,7 @@ public:
     threads.count = static_cast<int>(
         std::min<std::int64_t>(threads.count, DivideUp(task.box.Pixels(), kPixelsPerThread)));
     if (const auto* function = std::get_if<Pointwise>(&engine)) {
-      const Tally tally = cpu::Run(*function, task, threads);
-      m_Tally = {m_Tally.below + tally.below, m_Tally.above + tally.above};
+      m_Tally += cpu::Run(*function, task, threads);
     } else {
       std::visit([&](const auto& parameters) { cpu::Run(parameters, task, threads); }, engine);
     }

@@ -71,13 +71,9 @@ Tally RunFunction(const Pointwise& function, const Task& task, const Threads& th
 
   Tally total;
   for (const Tally& tally : tallies) {
-    total = {total.below + tally.below, total.above + tally.above};
+    total += tally;
   }
   return total;
-}
-
-bool FitsFloat(PixelType type) {
-  return Traits(type).bytes <= 2 || type == PixelType::Float32;
 }
 
 } // namespace

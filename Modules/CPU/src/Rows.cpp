@@ -256,14 +256,16 @@ void Apply(const Pointwise& function, const Work* row, std::size_t count, Work* 
   const auto shift = hn::Set(d, Work(function.shift));
   const auto scale = hn::Set(d, Work(function.scale));
   const Pointwise::Kind kind = function.kind;
+  const bool tallies = function.Tallies();
   Tally sum = tally;
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     auto value = hn::LoadU(d, row + i);
     if (kind == Pointwise::Kind::Threshold) {
       value = hn::IfThenElse(hn::And(hn::Le(lower, value), hn::Le(value, upper)), inside, outside);
     } else {
-      if (kind == Pointwise::Kind::ShiftScale) {
-        value = hn::Mul(hn::Add(value, shift), scale);
+      if (tallies) {
+        value = kind == Pointwise::Kind::Round ? hn::IfThenElseZero(hn::Eq(value, value), hn::Round(value))
+                                               : hn::Mul(hn::Add(value, shift), scale);
         const auto isPixel = hn::FirstN(d, count - i);
         sum.below += hn::CountTrue(d, hn::And(isPixel, hn::Lt(value, lower)));
         sum.above += hn::CountTrue(d, hn::And(isPixel, hn::Gt(value, upper)));

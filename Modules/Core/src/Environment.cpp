@@ -32,6 +32,15 @@ std::optional<std::string> GetEnvironment(const char* name) {
   return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
 }
 
+std::vector<std::string> ListFromEnvironment(const char* name) {
+  std::vector<std::string> items;
+  std::istringstream stream(GetEnvironment(name).value_or(""));
+  for (std::string item; std::getline(stream, item, ':');) {
+    items.push_back(item);
+  }
+  return items;
+}
+
 std::optional<Backend> BackendFromEnvironment() {
   const auto value = GetEnvironment("VOXA_BACKEND");
   if (!value) {

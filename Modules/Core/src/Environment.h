@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "voxa/Backend.h"
 
@@ -13,6 +14,9 @@ namespace voxa::detail {
 
 /// The variable's value, unless it is unset or empty.
 std::optional<std::string> GetEnvironment(const char* name);
+
+/// The items between the colons of a variable such as a search path.
+std::vector<std::string> ListFromEnvironment(const char* name);
 
 std::optional<Backend> BackendFromEnvironment();            ///< VOXA_BACKEND
 std::optional<std::uint64_t> DeviceMemoryFromEnvironment(); ///< VOXA_DEVICE_MEMORY

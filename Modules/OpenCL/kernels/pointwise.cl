@@ -8,6 +8,8 @@
 #define THRESHOLD 1
 #define CLAMP 2
 #define SHIFT_SCALE 3
+#define ROUND 4
+#define TALLIES (KIND == SHIFT_SCALE || KIND == ROUND)
 
 typedef struct {
   WORK lower, upper, shift, scale;
@@ -22,7 +24,7 @@ void AddToTally(__global uint* tally, uint count) {
 }
 
 KERNEL void pointwise(Frame frame, __global const IN* input, __global OUT* output, Function function
-#if KIND == SHIFT_SCALE
+#if TALLIES
                       , __global uint* tally
 #endif
 ) {
@@ -42,7 +44,11 @@ KERNEL void pointwise(Frame frame, __global const IN* input, __global OUT* outpu
 #pragma unroll
   for (int row = 0; row < ROWS; ++row) {
     if (row < rows) {
+#if KIND == ROUND
+      const WORK value = isnan(values[row]) ? 0 : rint(values[row]);
+#else
       const WORK value = KIND == SHIFT_SCALE ? (values[row] + function.shift) * function.scale : values[row];
+#endif
       below += value < function.lower;
       above += value > function.upper;
       const WORK clamped = value < function.lower ? function.lower : value > function.upper ? function.upper : value;
@@ -53,7 +59,7 @@ KERNEL void pointwise(Frame frame, __global const IN* input, __global OUT* outpu
     }
   }
 
-#if KIND == SHIFT_SCALE
+#if TALLIES
   const int item = get_local_id(0);
   if (item < 2) {
     groupTally[item] = 0;

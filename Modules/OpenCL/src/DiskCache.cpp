@@ -70,6 +70,12 @@ void DiskCache::Store(const std::string& key, const Record& record) const {
   Trim();
 }
 
+void DiskCache::Clear() const {
+  if (IsUsable()) {
+    DiskCache(m_Directory, 0).Trim();
+  }
+}
+
 /// Removes the files that were used longest ago.
 void DiskCache::Trim() const {
   std::vector<std::tuple<fs::file_time_type, std::uint64_t, fs::path>> files;

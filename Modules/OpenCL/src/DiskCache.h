@@ -19,6 +19,7 @@ public:
 
   std::optional<Record> Load(const std::string& key) const;
   void Store(const std::string& key, const Record& record) const;
+  void Clear() const;
 
 private:
   bool IsUsable() const;

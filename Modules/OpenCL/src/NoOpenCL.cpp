@@ -18,6 +18,12 @@ DeviceInfo SelectedDevice() {
   throw DeviceError(kReason);
 }
 
+std::set<std::string> RegisteredDrivers() {
+  return {};
+}
+
+void ForgetVerdicts() {}
+
 bool IsStarted() {
   return false;
 }

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "Buffers.h"
+#include "DiskCache.h"
 #include "Environment.h"
 #include "Helper.h"
 #include "Stream.h"
@@ -162,6 +163,14 @@ std::vector<DeviceInfo> ListDevices() {
 DeviceInfo SelectedDevice() {
   const std::shared_ptr<Device> started = UsableRegistry().Started();
   return started ? started->found.info : Registry::Select(UsableRegistry().Devices()).info;
+}
+
+std::set<std::string> RegisteredDrivers() {
+  return DriverLibraries();
+}
+
+void ForgetVerdicts() {
+  DiskCache().Clear();
 }
 
 bool IsStarted() {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "Processor.h"
@@ -15,6 +17,12 @@ std::vector<DeviceInfo> ListDevices();
 
 /// The device that VOXA_DEVICE names, or else the likeliest to be fast.
 DeviceInfo SelectedDevice();
+
+/// The libraries that the ICD loader is told to load. It loads none of them, and does not throw.
+std::set<std::string> RegisteredDrivers();
+
+/// Empties the disk cache, so that later processes test each driver and build each program anew.
+void ForgetVerdicts();
 
 /// Whether Open would return at once. It loads nothing, waits for nothing, and does not throw.
 bool IsStarted();

@@ -1,8 +1,6 @@
 #include "Platforms.h"
 
 #include <algorithm>
-#include <set>
-#include <sstream>
 
 #include "Environment.h"
 #include "Files.h"
@@ -31,38 +29,6 @@ FoundDevice Inspect(const cl::Platform& platform, const cl::Device& device) {
   found.limits.hasFloat64 = found.info.hasFloat64;
   found.limits.sharesHostMemory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != CL_FALSE;
   return found;
-}
-
-std::vector<std::string> SplitList(const std::string& list) {
-  std::vector<std::string> items;
-  std::istringstream stream(list);
-  for (std::string item; std::getline(stream, item, ':');) {
-    items.push_back(item);
-  }
-  return items;
-}
-
-/// The libraries that the ICD loader is told to load.
-std::set<std::string> DriverLibraries() {
-  const std::vector<std::string> listed = SplitList(GetEnvironment("OCL_ICD_FILENAMES").value_or(""));
-  std::set<std::string> libraries(listed.begin(), listed.end());
-  const auto addNamedIn = [&](const fs::path& file) {
-    const std::string contents = ReadFile(file);
-    libraries.insert(contents.substr(0, contents.find_first_of("\r\n")));
-  };
-  const fs::path usual = GetEnvironment("OPENCL_VENDOR_PATH").value_or("/etc/OpenCL/vendors");
-  const fs::path chosen = GetEnvironment("OCL_ICD_VENDORS").value_or(usual.string());
-  std::error_code error;
-  for (fs::directory_iterator file(chosen, error); !error && file != fs::end(file); file.increment(error)) {
-    addNamedIn(file->path());
-  }
-  if (chosen.extension() == ".icd") {
-    addNamedIn(usual / chosen);
-    addNamedIn(chosen);
-  } else if (error) {
-    libraries.insert(chosen.string());
-  }
-  return libraries;
 }
 
 std::string Stamp(const fs::path& path) {
@@ -101,12 +67,34 @@ std::vector<FoundDevice> FindDevices(std::string& problem) {
   return found;
 }
 
+std::set<std::string> DriverLibraries() {
+  const std::vector<std::string> listed = ListFromEnvironment("OCL_ICD_FILENAMES");
+  std::set<std::string> libraries(listed.begin(), listed.end());
+  const auto addNamedIn = [&](const fs::path& file) {
+    const std::string contents = ReadFile(file);
+    libraries.insert(contents.substr(0, contents.find_first_of("\r\n")));
+  };
+  const fs::path usual = GetEnvironment("OPENCL_VENDOR_PATH").value_or("/etc/OpenCL/vendors");
+  const fs::path chosen = GetEnvironment("OCL_ICD_VENDORS").value_or(usual.string());
+  std::error_code error;
+  for (fs::directory_iterator file(chosen, error); !error && file != fs::end(file); file.increment(error)) {
+    addNamedIn(file->path());
+  }
+  if (chosen.extension() == ".icd") {
+    addNamedIn(usual / chosen);
+    addNamedIn(chosen);
+  } else if (error) {
+    libraries.insert(chosen.string());
+  }
+  return libraries;
+}
+
 std::string InstalledDriversFingerprint() {
   // Installing a library in any of the system's folders rewrites the dynamic loader's cache.
   std::string fingerprint = Stamp("/etc/ld.so.cache");
   for (const std::string& library : DriverLibraries()) {
     fingerprint += library + "\n" + (fs::path(library).is_absolute() ? Stamp(library) : "");
-    for (const std::string& folder : SplitList(GetEnvironment("LD_LIBRARY_PATH").value_or(""))) {
+    for (const std::string& folder : ListFromEnvironment("LD_LIBRARY_PATH")) {
       fingerprint += Stamp(fs::path(folder) / library);
     }
   }

@@ -11,7 +11,7 @@ Launch MakeLaunch(const Pointwise& function, const Task& task, const Limits& lim
   fields.Add(function.arithmetic, {function.lower, function.upper, function.shift, function.scale});
   launch.arguments.push_back(
       fields.Add(task.output.format.type, {function.inside, function.outside}).AsValue());
-  if (function.kind == Pointwise::Kind::ShiftScale) {
+  if (function.Tallies()) {
     launch.arguments.push_back({Argument::Kind::Tally, {}, nullptr, sizeof(Tally)});
   }
   return launch;

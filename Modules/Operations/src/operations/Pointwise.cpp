@@ -44,4 +44,12 @@ Operation ShiftScale(const ImageFacts& images, double shift, double scale) {
   return SinglePass(images, function);
 }
 
+Operation Round(const ImageFacts& images) {
+  const PixelTraits& output = Traits(images.output);
+  const bool inFloat = FitsFloat(images.input) && FitsFloat(images.output);
+  return SinglePass(images,
+                    Pointwise{Pointwise::Kind::Round, inFloat ? PixelType::Float32 : PixelType::Float64,
+                              output.lowest, output.highest});
+}
+
 } // namespace voxa::detail

@@ -91,10 +91,11 @@ struct Recursion {
 /// A function of one pixel. Its arithmetic is any type that holds the input and the parameters exactly.
 struct Pointwise {
   enum class Kind {
-    Convert,   ///< As a static_cast.
-    Threshold, ///< `inside` from `lower` to `upper`, else `outside`.
-    Clamp,     ///< To `lower` and `upper`.
-    ShiftScale ///< `(pixel + shift) * scale`, clamped likewise. What is clamped is tallied.
+    Convert,    ///< As a static_cast.
+    Threshold,  ///< `inside` from `lower` to `upper`, else `outside`.
+    Clamp,      ///< To `lower` and `upper`.
+    ShiftScale, ///< `(pixel + shift) * scale`, clamped likewise. What is clamped is tallied.
+    Round ///< To the nearest integer, halves to the even one and NaN to 0; clamped and tallied likewise.
   };
 
   Kind kind = Kind::Convert;
@@ -105,12 +106,20 @@ struct Pointwise {
   double outside = 0;
   double shift = 0;
   double scale = 1;
+
+  bool Tallies() const { return kind == Kind::ShiftScale || kind == Kind::Round; }
 };
 
 /// The pixels that a run clamped.
 struct Tally {
   std::uint64_t below = 0;
   std::uint64_t above = 0;
+
+  Tally& operator+=(const Tally& other) {
+    below += other.below;
+    above += other.above;
+    return *this;
+  }
 };
 
 /// Merges up to six Float32 volumes, pixel by pixel.

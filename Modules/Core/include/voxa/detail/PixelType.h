@@ -40,6 +40,11 @@ constexpr double LargestMagnitude(PixelType type) {
   return Traits(type).highest > -Traits(type).lowest ? Traits(type).highest : -Traits(type).lowest;
 }
 
+/// Whether float holds each of the type's values exactly.
+constexpr bool FitsFloat(PixelType type) {
+  return Traits(type).bytes <= 2 || type == PixelType::Float32;
+}
+
 /// The accelerated type that has T's representation, if there is one.
 template <typename T>
 constexpr std::optional<PixelType> FindPixelType() {

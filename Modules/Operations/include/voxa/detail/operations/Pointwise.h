@@ -13,4 +13,7 @@ Operation Clamp(const ImageFacts& images, double lower, double upper);
 /// Saturates at the ends of the output type, and tallies where it does.
 Operation ShiftScale(const ImageFacts& images, double shift, double scale);
 
+/// To the nearest value of an integer output type. It saturates and tallies likewise.
+Operation Round(const ImageFacts& images);
+
 } // namespace voxa::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "voxa/detail/Executor.h"
+#include "voxa/detail/Steps.h"
+
+/// Steps that run one after another on one scalar image, which stays on the device between them.
+namespace voxa::detail {
+
+struct Call {
+  const Step* step = nullptr;
+  Arguments arguments; ///< Those that are left out take their defaults.
+};
+
+class Chain {
+public:
+  struct Options {
+    BackendRequest request;
+    Threads threads;
+    /// Called with the step at work and the fraction of the chain that is done. It throws to abort.
+    std::function<void(const std::string& step, double fraction)> progress;
+  };
+
+  struct Result {
+    std::vector<RunReport> runs;     ///< One for each call.
+    std::uint64_t clampedPixels = 0; ///< By casts.
+  };
+
+  /// Does none of the work, but throws what the arguments deserve. Only the last call may give components.
+  /// Unless `isItkExact`, smoothed integers stay real from step to step, and are rounded once at the end.
+  Chain(const std::vector<Call>& calls, const ImageFacts& images, bool isItkExact);
+
+  PixelFormat OutputFormat() const;
+
+  /// Whether the output has the input's type because each step keeps it.
+  bool KeepsType() const { return m_KeepsType; }
+
+  /// Takes the input, so that it is freed as soon as the first step is done with it.
+  Result Run(Volume input, const Volume& output, const Options& options) const;
+
+private:
+  struct Stage {
+    const Step* step;
+    Operation operation;
+  };
+
+  std::vector<Stage> m_Stages;
+  bool m_KeepsType = true;
+};
+
+} // namespace voxa::detail

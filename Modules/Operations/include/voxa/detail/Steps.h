@@ -1,0 +1,107 @@
+#pragma once
+
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "voxa/detail/Error.h"
+#include "voxa/detail/Operation.h"
+
+/// The table of filters by name, for callers that are not ITK programs. The command is built from it.
+namespace voxa::detail {
+
+/// A value that the caller gave, or left out, will not do.
+struct ArgumentError : Error {
+  using Error::Error;
+};
+
+struct Parameter {
+  enum class Kind {
+    Integer,
+    Real,
+    Flag,  ///< 1 if it is given.
+    Type,  ///< The number of a PixelType.
+    Choice ///< An index into `choices`.
+  };
+  enum class Count { One, PerAxis, List };
+  struct Range {
+    double least = -std::numeric_limits<double>::max();
+    double most = std::numeric_limits<double>::max();
+    bool excludesLeast = false;
+  };
+
+  std::string name;
+  std::string help;
+  Kind kind = Kind::Real;
+  Count count = Count::One;
+  std::string unit;
+  Range range;
+  std::vector<std::string> choices;
+  std::optional<double> fallback;
+  std::string whenAbsent; ///< What leaving it out means, if it has no fallback and yet may be left out.
+
+  bool IsRequired() const { return !fallback && whenAbsent.empty(); }
+};
+
+/// The values of one step's parameters.
+class Arguments {
+public:
+  /// Throws ArgumentError if the parameter does not allow them.
+  void Set(const Parameter& parameter, std::vector<double> values);
+
+  bool Has(const std::string& name) const { return m_Values.count(name) != 0; }
+  const std::vector<double>& List(const std::string& name) const { return m_Values.at(name); }
+  double Number(const std::string& name) const { return List(name).front(); }
+  double NumberOr(const std::string& name, double absent) const { return Has(name) ? Number(name) : absent; }
+  bool Flag(const std::string& name) const { return Number(name) != 0; }
+
+  /// A value for each axis of the image, and 0 beyond. Throws ArgumentError if the count does not suit it.
+  std::array<double, 3> PerAxis(const std::string& name, const ImageFacts& images) const;
+  Extent Radius(const ImageFacts& images) const;
+
+private:
+  std::map<std::string, std::vector<double>> m_Values;
+};
+
+/// The pixel type that a step gives.
+enum class Yields {
+  Rounded, ///< The input's. Integers are worked on as real numbers, unless ITK's bits are asked for.
+  Same,    ///< The input's.
+  Float,
+  Real,  ///< Float, or double if float cannot hold the input.
+  Mask,  ///< UInt8.
+  Chosen ///< That of the argument "to".
+};
+
+/// What the components of a step's output pixel are.
+enum class Components { One, Gradient, SymmetricMatrix };
+
+struct Step {
+  /// Given images whose output type follows `yields`, and whether ITK's bits are asked for.
+  using Describe = Operation (*)(const ImageFacts& images, const Arguments& arguments, bool isItkExact);
+
+  std::string name;
+  std::string filter; ///< ITK's class, without "ImageFilter".
+  std::string summary;
+  Yields yields;
+  std::vector<Parameter> parameters;
+  Describe describe;
+  Components components = Components::One;
+
+  bool KeepsType() const { return yields == Yields::Rounded || yields == Yields::Same; }
+};
+
+const std::vector<Step>& AllSteps();
+
+/// "uint8" to "int32", "float" and "double".
+const char* TypeName(PixelType type);
+
+/// Also knows the names of C and NumPy, such as "short" and "float32". Throws ArgumentError.
+PixelType ParseType(const std::string& name);
+
+/// The shortest text that reads back as this number, whatever the locale.
+std::string FormatNumber(double number);
+
+} // namespace voxa::detail

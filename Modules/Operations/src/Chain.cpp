@@ -1,0 +1,119 @@
+#include "voxa/detail/Chain.h"
+
+#include <chrono>
+#include <utility>
+
+#include "voxa/detail/HostMemory.h"
+#include "voxa/detail/operations/Pointwise.h"
+
+namespace voxa::detail {
+namespace {
+
+Arguments WithDefaults(const Call& call) {
+  Arguments arguments = call.arguments;
+  for (const Parameter& parameter : call.step->parameters) {
+    if (!arguments.Has(parameter.name) && parameter.IsRequired()) {
+      throw ArgumentError(parameter.name + " must be given");
+    }
+    if (!arguments.Has(parameter.name) && parameter.fallback) {
+      arguments.Set(parameter, {*parameter.fallback});
+    }
+  }
+  return arguments;
+}
+
+PixelType OutputType(Yields yields, PixelType input, const Arguments& arguments, bool isItkExact) {
+  const PixelType real = FitsFloat(input) ? PixelType::Float32 : PixelType::Float64;
+  switch (yields) {
+    case Yields::Rounded:
+      return isItkExact ? input : real;
+    case Yields::Same:
+      return input;
+    case Yields::Float:
+      return PixelType::Float32;
+    case Yields::Real:
+      return real;
+    case Yields::Mask:
+      return PixelType::UInt8;
+    case Yields::Chosen:
+      break;
+  }
+  return static_cast<PixelType>(arguments.Number("to"));
+}
+
+void AppendRounding(Operation& operation, PixelType type) {
+  ImageFacts images;
+  images.input = operation.Format(operation.Last()).type;
+  images.output = type;
+  if (images.input != type) {
+    operation.Add(Round(images).passes.front().engine, {operation.Last()}, {type});
+  }
+}
+
+} // namespace
+
+Chain::Chain(const std::vector<Call>& calls, const ImageFacts& images, bool isItkExact) {
+  ImageFacts now = images;
+  PixelType promised = images.input; // What the pixels are to be in the end, though they may be real for now.
+  for (const Call& call : calls) {
+    const Step& step = *call.step;
+    try {
+      const Arguments arguments = WithDefaults(call);
+      now.output = OutputType(step.yields, now.input, arguments, isItkExact);
+      m_Stages.push_back({&step, step.describe(now, arguments, isItkExact)});
+    } catch (const ArgumentError& error) {
+      throw ArgumentError(step.name + ": " + error.what());
+    } catch (const Error& error) {
+      throw Error(step.name + ": " + error.what());
+    }
+    if (!step.KeepsType()) {
+      promised = now.output;
+      m_KeepsType = false;
+    }
+    now.input = now.output;
+  }
+  AppendRounding(m_Stages.back().operation, promised);
+}
+
+PixelFormat Chain::OutputFormat() const {
+  return m_Stages.back().operation.passes.back().output;
+}
+
+Chain::Result Chain::Run(Volume input, const Volume& output, const Options& options) const {
+  const Box box = input.box;
+  std::vector<Job> jobs;
+  for (const Stage& stage : m_Stages) {
+    const Delivery delivery = &stage == &m_Stages.back() ? Delivery::Host : Delivery::Device;
+    jobs.push_back({stage.operation, box, options.request, options.threads, delivery, nullptr, nullptr});
+  }
+  for (std::size_t index = 1; index < jobs.size(); ++index) {
+    jobs[index - 1].lookAhead = [&, index] { return EstimateChain(jobs[index], box); };
+  }
+
+  Result result;
+  MirroredVolume current{std::move(input), nullptr};
+  for (std::size_t index = 0; index < jobs.size(); ++index) {
+    const auto start = std::chrono::steady_clock::now();
+    const Step& step = *m_Stages[index].step;
+    Job& job = jobs[index];
+    Tally tally;
+    job.tally = step.yields == Yields::Chosen ? &tally : nullptr;
+    if (options.progress) {
+      job.progress = [&](double fraction) {
+        options.progress(step.name,
+                         (static_cast<double>(index) + fraction) / static_cast<double>(jobs.size()));
+      };
+    }
+    const bool isLast = index + 1 == jobs.size();
+    MirroredVolume next{isLast ? output : AllocateHostVolume(job.operation.passes.back().output, box),
+                        nullptr};
+    RunReport& run = result.runs.emplace_back(Execute(job, current, next));
+    current = std::move(next);
+    run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    LogRun(step.name, run);
+    result.clampedPixels += tally.below + tally.above;
+  }
+  return result;
+}
+
+} // namespace voxa::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <utility>
+
+#include "voxa/detail/Steps.h"
+
+/// The parts of the table, and what they are written with.
+namespace voxa::detail {
+
+std::vector<Step> SmoothingSteps();
+std::vector<Step> DerivativeSteps();
+std::vector<Step> PointwiseSteps();
+
+/// Spells out a parameter, such as `Real("sigma", "...").PerAxis().Above(0).Default(1)`.
+struct Declared : Parameter {
+  Declared(Kind ofKind, std::string named, std::string described) {
+    kind = ofKind;
+    name = std::move(named);
+    help = std::move(described);
+  }
+
+  Declared PerAxis() const { return With(&Parameter::count, Count::PerAxis); }
+  Declared List() const { return With(&Parameter::count, Count::List); }
+  Declared In(const std::string& units) const { return With(&Parameter::unit, units); }
+  Declared From(double least, double most = Range().most) const {
+    return With(&Parameter::range, Range{least, most});
+  }
+  Declared Above(double least, double most = Range().most) const {
+    return With(&Parameter::range, Range{least, most, true});
+  }
+  Declared Default(double value) const { return With(&Parameter::fallback, value); }
+  Declared Otherwise(const std::string& meaning) const { return With(&Parameter::whenAbsent, meaning); }
+
+private:
+  template <typename Member, typename Value>
+  Declared With(Member member, const Value& value) const {
+    Declared changed = *this;
+    changed.*member = value;
+    return changed;
+  }
+};
+
+inline constexpr const char* kPixels = "pixels";
+inline constexpr const char* kPhysical = "physical units";
+inline constexpr const char* kValues = "pixel values";
+
+inline Declared Real(const char* name, const char* help) {
+  return {Parameter::Kind::Real, name, help};
+}
+
+inline Declared Integer(const char* name, const char* help) {
+  return {Parameter::Kind::Integer, name, help};
+}
+
+inline Declared Flag(const char* name, const char* help) {
+  return Declared(Parameter::Kind::Flag, name, help).Default(0);
+}
+
+/// The first is the default.
+inline Declared Choice(const char* name, const char* help, std::vector<std::string> choices) {
+  Declared choice(Parameter::Kind::Choice, name, help);
+  choice.choices = std::move(choices);
+  return choice.From(0, static_cast<double>(choice.choices.size() - 1)).Default(0);
+}
+
+inline Declared Radius() {
+  return Integer("radius", "How far the window reaches").PerAxis().In(kPixels).From(0, 100000).Default(1);
+}
+
+inline Declared Sigma() {
+  return Real("sigma", "The Gaussian's standard deviation").In(kPhysical).Above(0).Default(1);
+}
+
+} // namespace voxa::detail
