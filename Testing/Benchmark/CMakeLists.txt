@@ -15,3 +15,10 @@ if(VOXA_WITH_OPENCL)
   target_include_directories(voxa_benchmark PRIVATE $<TARGET_PROPERTY:VoxaOpenCL,INCLUDE_DIRECTORIES>)
   target_link_libraries(voxa_benchmark PRIVATE OpenCL::OpenCL)
 endif()
+
+# The job that Utilities/benchmark_command.py holds the command against.
+add_executable(stock_mean StockMean.cpp)
+voxa_set_compile_options(stock_mean)
+voxa_place(stock_mean ${CMAKE_INSTALL_BINDIR})
+target_include_directories(stock_mean SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+target_link_libraries(stock_mean PRIVATE Voxa::Voxa ${itk_libraries})

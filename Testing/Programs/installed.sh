@@ -15,3 +15,4 @@ cmake -S Consumer -B consumer -DCMAKE_PREFIX_PATH="$PWD/moved" "$@" >log 2>&1 ||
 cmake --build consumer
 consumer/consumer | grep -i "Ran on ${BACKENDS##* }"
 moved/bin/gpu_mean_smoothing -i "$here/../../Data/brain_t1.nrrd" -o out.nrrd
+[[ ! -e $build/bin/voxa ]] || moved/bin/voxa -i out.nrrd -o out.nrrd --backend "${BACKENDS##* }" mean

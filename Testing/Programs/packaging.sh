@@ -16,7 +16,8 @@ options=(-G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER_LAUNCHER=ccach
 # `package COMMAND OPTION...` builds Voxa, runs the command, and removes the sources and the build tree.
 package() {
   git clone -q voxa.git source
-  quietly cmake -S source -B build "${options[@]}" -DBUILD_TESTING=OFF -DVOXA_BUILD_EXAMPLES=OFF "${@:2}"
+  quietly cmake -S source -B build "${options[@]}" -DBUILD_TESTING=OFF -DVOXA_BUILD_EXAMPLES=OFF \
+    -DVOXA_BUILD_COMMAND=OFF "${@:2}"
   quietly cmake --build build --parallel "$jobs"
   "$1"
   rm -rf source build

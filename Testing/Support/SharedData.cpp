@@ -10,12 +10,18 @@
 
 namespace voxa::testing {
 
-void ForEachSharedVolume(PixelType type, const std::function<void(const Trial&)>& check) {
-  const std::filesystem::path folder =
-      std::filesystem::path(detail::GetEnvironment("VOXA_SHARED_DATA").value_or(VOXA_SHARED_DATA)) /
-      "volumes";
-  if (!std::filesystem::is_directory(folder)) {
+std::filesystem::path SharedDataFolder() {
+  std::filesystem::path folder = detail::GetEnvironment("VOXA_SHARED_DATA").value_or(VOXA_SHARED_DATA);
+  if (!std::filesystem::is_directory(folder / "volumes")) {
     ReportSkipped("there is no " + folder.string());
+    folder.clear();
+  }
+  return folder;
+}
+
+void ForEachSharedVolume(PixelType type, const std::function<void(const Trial&)>& check) {
+  const std::filesystem::path folder = SharedDataFolder();
+  if (folder.empty()) {
     return;
   }
   for (const std::string name :
@@ -27,7 +33,7 @@ void ForEachSharedVolume(PixelType type, const std::function<void(const Trial&)>
     } else {
       reader->SetImageIO(itk::NrrdImageIO::New());
     }
-    reader->SetFileName((folder / name).string());
+    reader->SetFileName((folder / "volumes" / name).string());
     reader->Update();
 
     // Stock ITK would take long over the whole of a large volume, so a band of its slices stands for it.

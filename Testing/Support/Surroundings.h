@@ -38,6 +38,9 @@ struct TemporaryFolder {
   std::filesystem::path path;
 };
 
+/// Where the real data is. If it is absent, the test is reported as skipped and the path is empty.
+std::filesystem::path SharedDataFolder();
+
 /// Has the test runner list this test as skipped.
 void ReportSkipped(const std::string& why);
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "Commands.h"
+#include "Image.h"
+
+namespace voxa::detail::cli {
+
+/// Converts an image as the request asks and runs its steps, on each component or time point alone.
+///
+/// An image without samples is only described, which finds most errors and gives the result's layout. The
+/// image is taken, so that its memory is freed as early as can be.
+Image ApplySteps(Image image, const FilterRequest& request, Chain::Result& result);
+
+} // namespace voxa::detail::cli

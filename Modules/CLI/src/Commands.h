@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "voxa/Backend.h"
+#include "voxa/detail/Chain.h"
+
+/// What the command can be asked to do. Each Run returns the exit status, or throws.
+namespace voxa::detail::cli {
+
+inline constexpr int kFailed = 1;
+inline constexpr int kWrongUsage = 2;
+
+struct FilterRequest {
+  std::vector<std::string> inputs;
+  std::string output;
+  std::vector<Call> calls;
+  std::optional<PixelType> type;
+  bool isItkExact = false;
+  Backend backend = Backend::Auto;
+  std::string device;
+  std::string series;
+  std::string format;
+  std::string preview;
+  bool skipsExisting = false;
+  bool leavesUncompressed = false;
+  bool isQuiet = false;
+};
+
+struct InfoRequest {
+  std::vector<std::string> inputs;
+  std::string series;
+  bool asJson = false;
+};
+
+struct DoctorRequest {
+  bool resets = false;
+};
+
+struct StepsRequest {};
+
+using Request = std::variant<FilterRequest, InfoRequest, DoctorRequest, StepsRequest>;
+
+int Run(const FilterRequest& request);
+int Run(const InfoRequest& request);
+int Run(const DoctorRequest& request);
+int Run(const StepsRequest& request);
+
+} // namespace voxa::detail::cli

@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <chrono>
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+#include "ApplySteps.h"
+#include "Commands.h"
+#include "Draft.h"
+#include "Environment.h"
+#include "Messages.h"
+#include "OpenCLBackend.h"
+#include "Preview.h"
+#include "Process.h"
+#include "Targets.h"
+#include "formats/Formats.h"
+
+namespace voxa::detail::cli {
+namespace fs = std::filesystem;
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Such as "mean on CPU (AVX2, 16 threads) in 0.012 s".
+std::string DescribeWork(const FilterRequest& request, const Chain::Result& result) {
+  std::vector<std::string> steps;
+  for (const Call& call : request.calls) {
+    steps.push_back(call.step->name);
+  }
+  std::vector<std::string> places;
+  double seconds = 0;
+  for (const RunReport& run : result.runs) {
+    std::ostringstream place;
+    place << run.backend << " (" << run.device << ")";
+    if (std::find(places.begin(), places.end(), place.str()) == places.end()) {
+      places.push_back(place.str());
+    }
+    seconds += run.seconds;
+  }
+  std::ostringstream text;
+  text << Join(steps, ", ") << " on " << Join(places, " and ") << " in " << std::fixed << std::setprecision(3)
+       << seconds << " s";
+  return steps.empty() ? "converted" : text.str();
+}
+
+void WarnOfRuns(const Target& target, const Chain::Result& result) {
+  if (result.clampedPixels != 0) {
+    Warn(target.output, "cast clamped " + std::to_string(result.clampedPixels) + " values that did not fit");
+  }
+  const auto fell = std::find_if(result.runs.begin(), result.runs.end(),
+                                 [](const RunReport& run) { return run.reason.rfind("fell back", 0) == 0; });
+  if (fell != result.runs.end() && fell->reason.find("no OpenCL") == std::string::npos) {
+    Warn(target.input, fell->reason + "; try voxa doctor");
+  }
+}
+
+void FilterFile(const Target& target, const FilterRequest& request) {
+  const Clock::time_point start = Clock::now();
+  const auto show = [&](const char* label, double fraction) {
+    ShowProgress(request.isQuiet ? "" : label, fraction);
+  };
+  const std::string reading = "cannot read " + target.input.string();
+  const std::string filtering = "cannot filter " + target.input.string();
+  const std::string writing = "cannot write " + target.output.string();
+  const std::string previewing = "cannot write " + request.preview;
+
+  // Whatever can be refused without the pixels is refused first.
+  const Source source = InContext(reading, [&] { return OpenImage(target.input, request.series); });
+  Chain::Result result;
+  const Image planned = InContext(filtering, [&] { return ApplySteps(source.header, request, result); });
+  const Draft draft = InContext(writing, [&] {
+    RequireFormatHolds(target.output, planned);
+    if (WritesFolder(request)) {
+      fs::create_directories(target.output.parent_path());
+    }
+    return Draft(target.output);
+  });
+  std::optional<Draft> previewDraft;
+  if (!request.preview.empty()) {
+    InContext(previewing, [&] { previewDraft.emplace(request.preview); });
+  }
+
+  show("reading", 0);
+  Image image = InContext(reading, [&] { return source.Read(); });
+  const std::vector<Plane> before = previewDraft ? CutPlanes(image) : std::vector<Plane>();
+  image = InContext(filtering, [&] { return ApplySteps(std::move(image), request, result); });
+  WarnOfRuns(target, result);
+  show("writing", 1);
+  InContext(writing, [&] { WriteImage(image, target.output, draft, !request.leavesUncompressed); });
+  if (previewDraft) {
+    const bool keepsScale = std::all_of(request.calls.begin(), request.calls.end(),
+                                        [](const Call& call) { return call.step->KeepsType(); });
+    InContext(previewing, [&] {
+      WriteImage(DrawPreview(before, CutPlanes(image), keepsScale), request.preview, *previewDraft, true);
+    });
+  }
+
+  ShowProgress("");
+  if (!request.isQuiet) {
+    std::cout << target.output.string() << ": " << DescribeSize(image) << ' ' << TypeName(image.type) << "; "
+              << DescribeWork(request, result) << "; " << std::fixed << std::setprecision(3)
+              << std::chrono::duration<double>(Clock::now() - start).count() << " s in all" << std::endl;
+  }
+}
+
+void CheckPreview(const FilterRequest& request, const std::vector<Target>& targets) {
+  const fs::path preview = request.preview;
+  if (targets.size() > 1 || ToLower(preview.extension().string()) != ".png") {
+    throw ArgumentError("--preview takes a .png file, and one input");
+  }
+  for (const fs::path& other : {targets[0].input, targets[0].output}) {
+    if (fs::weakly_canonical(fs::absolute(other)) == fs::weakly_canonical(fs::absolute(preview))) {
+      throw ArgumentError("--preview would overwrite " + other.string());
+    }
+  }
+}
+
+/// Finds what is wrong for every file alike, before any is read.
+void Prepare(const FilterRequest& request) {
+  if (WritesFolder(request)) {
+    InContext("cannot write into " + request.output, [&] {
+      fs::create_directories(request.output);
+      if (!IsWritable(request.output)) {
+        throw Error("it is read-only");
+      }
+    });
+  }
+  ResolveBackend(request.backend);
+  if (!request.device.empty()) {
+    SetVariable("VOXA_DEVICE", request.device);
+  }
+  if (request.backend == Backend::OpenCL && !request.calls.empty()) {
+    try {
+      opencl::SelectedDevice();
+    } catch (const DeviceError& error) {
+      throw Error(std::string("cannot run on OpenCL: ") + error.what() + "; try voxa doctor");
+    }
+  }
+}
+
+} // namespace
+
+int Run(const FilterRequest& request) {
+  const std::vector<Target> targets = PlanTargets(request);
+  if (!request.preview.empty()) {
+    CheckPreview(request, targets);
+  }
+  Prepare(request);
+
+  int status = 0;
+  for (const Target& target : targets) {
+    std::error_code ignored;
+    if (request.skipsExisting && fs::exists(target.output, ignored)) {
+      std::cout << (request.isQuiet ? "" : target.output.string() + ": skipped, since it exists\n");
+      continue;
+    }
+    try {
+      FilterFile(target, request);
+    } catch (const std::exception& error) {
+      // Among many files, arguments that do not suit one are that file's failure.
+      const bool isUsage = targets.size() == 1 && dynamic_cast<const ArgumentError*>(&error) != nullptr;
+      Complain(Cause(error));
+      status = isUsage ? kWrongUsage : kFailed;
+    }
+  }
+  return status;
+}
+
+} // namespace voxa::detail::cli

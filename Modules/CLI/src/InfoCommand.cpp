@@ -1,0 +1,113 @@
+#include <cmath>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "Commands.h"
+#include "Messages.h"
+#include "Samples.h"
+#include "formats/Formats.h"
+
+namespace voxa::detail::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <typename Values>
+Json First(const Values& values, int count) {
+  Json list = Json::array();
+  for (int i = 0; i < count; ++i) {
+    list.push_back(values[i] + 0); // Without the sign of a negative zero.
+  }
+  return list;
+}
+
+Json Describe(const std::string& path, const Source& source) {
+  const Image image = source.Read();
+  const Statistics values = Measure(image);
+  const int space = image.NeedsThreeDimensions() ? 3 : image.Dimension();
+  Json facts = {{"file", path},
+                {"format", source.format},
+                {"size", First(image.Size(), image.Dimension())},
+                {"components", image.SamplesPerPixel()},
+                {"otherAxes", Json::array()},
+                {"type", TypeName(image.type)},
+                {"spacing", First(image.geometry.spacing, image.Dimension())},
+                {"origin", First(image.geometry.origin, space)},
+                {"direction", Json::array()},
+                {"units", Json::array()},
+                {"min", values.least},
+                {"max", values.greatest},
+                {"mean", values.mean},
+                {"nonFinite", values.nonFinite}};
+  for (const Axis& axis : image.axes) {
+    if (!axis.isSpatial) {
+      facts["otherAxes"].push_back({{"size", axis.size}, {"kind", axis.kind}});
+    }
+  }
+  for (int row = 0; row < space; ++row) {
+    facts["direction"].push_back(First(image.geometry.direction[row], space));
+    if (image.nrrd && image.nrrd->spaceUnits[row] != nullptr) {
+      facts["units"].push_back(image.nrrd->spaceUnits[row]);
+    }
+  }
+  return facts;
+}
+
+/// Rows are set apart by semicolons.
+std::string ToText(const Json& value, const std::string& separator = " ") {
+  if (!value.is_array()) {
+    return value.is_string()   ? value.get<std::string>()
+           : value.is_number() ? FormatNumber(value.get<double>())
+                               : "";
+  }
+  std::vector<std::string> items;
+  for (const Json& item : value) {
+    items.push_back(ToText(item));
+  }
+  return Join(items, !value.empty() && value[0].is_array() ? "; " : separator);
+}
+
+void PrintText(const Json& facts) {
+  std::string components = ToText(facts["components"]);
+  for (const Json& axis : facts["otherAxes"]) {
+    const std::string kind = axis["kind"];
+    components += kind.empty() ? "" : " (" + kind + ")";
+  }
+  const std::string range =
+      std::isnan(facts["min"].get<double>())
+          ? "none"
+          : ToText(facts["min"]) + " to " + ToText(facts["max"]) + ", mean " + ToText(facts["mean"]);
+  std::cout << ToText(facts["file"]) << "\n  format      " << ToText(facts["format"]) //
+            << "\n  size        " << ToText(facts["size"], " x ")                     //
+            << "\n  components  " << components                                       //
+            << "\n  type        " << ToText(facts["type"])                            //
+            << "\n  spacing     " << ToText(facts["spacing"], " x ")
+            << (facts["units"].empty() ? "" : " (" + ToText(facts["units"], ", ") + ")") //
+            << "\n  origin      " << ToText(facts["origin"]) << " (LPS)"                 //
+            << "\n  direction   " << ToText(facts["direction"])                          //
+            << "\n  range       " << range
+            << (facts["nonFinite"] == 0 ? "" : "; " + ToText(facts["nonFinite"]) + " not finite") << '\n';
+}
+
+} // namespace
+
+int Run(const InfoRequest& request) {
+  int status = 0;
+  for (const std::string& input : request.inputs) {
+    try {
+      const Json facts = InContext("cannot read " + input,
+                                   [&] { return Describe(input, OpenImage(input, request.series)); });
+      if (request.asJson) {
+        std::cout << facts.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+      } else {
+        PrintText(facts);
+      }
+    } catch (const Error& error) {
+      Complain(error.what());
+      status = kFailed;
+    }
+  }
+  return status;
+}
+
+} // namespace voxa::detail::cli

@@ -1,0 +1,72 @@
+#include "Messages.h"
+
+#include <itkMacro.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "Process.h"
+
+namespace voxa::detail::cli {
+namespace {
+
+constexpr std::size_t kLongestLine = 4000;
+std::string g_Bar;
+
+/// Messages quote damaged files, whose bytes could break the line or upset a terminal.
+void PrintLine(std::string line) {
+  line.resize(std::min(line.size(), kLongestLine));
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char letter) { return letter < ' ' || letter == 127; }, ' ');
+  ShowProgress("");
+  std::cerr << "voxa: " + line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+}
+
+} // namespace
+
+void Complain(const std::string& message) {
+  PrintLine(message);
+}
+
+void Warn(const std::filesystem::path& file, const std::string& message) {
+  PrintLine("warning: " + file.string() + ": " + message);
+}
+
+void ShowProgress(const std::string& label, double fraction) {
+  constexpr int kWidth = 30;
+  const auto done = static_cast<int>(fraction * kWidth);
+  const std::string bar = label.empty()
+                              ? ""
+                              : "[" + std::string(done, '#') + std::string(kWidth - done, ' ') + "] " +
+                                    std::to_string(static_cast<int>(fraction * 100)) + "% " + label;
+  if (bar != g_Bar && ErrorsGoToTerminal()) {
+    std::cerr << "\r" + bar + "\x1b[K";
+    g_Bar = bar;
+  }
+}
+
+std::string Cause(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
+    return "there is not enough memory";
+  }
+  if (const auto* failure = dynamic_cast<const std::filesystem::filesystem_error*>(&error)) {
+    return failure->code().message();
+  }
+  const auto* itkError = dynamic_cast<const itk::ExceptionObject*>(&error);
+  if (itkError == nullptr) {
+    return error.what();
+  }
+  const std::string text = itkError->GetDescription(); // "ITK ERROR: Class(0x1234): the cause"
+  const std::size_t cause = text.find("): ");
+  return text.find("ERROR") < cause && cause != std::string::npos ? text.substr(cause + 3) : text;
+}
+
+std::string Join(const std::vector<std::string>& items, const std::string& separator) {
+  std::string text;
+  for (const std::string& item : items) {
+    text += (&item == &items.front() ? "" : separator) + item;
+  }
+  return text;
+}
+
+} // namespace voxa::detail::cli

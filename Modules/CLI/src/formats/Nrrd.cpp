@@ -1,0 +1,202 @@
+// Teem parses and prints the header. Binary samples bypass it, since it would clear all the memory that a
+// header claims before it finds the data missing, and does not read as far as a checksum.
+
+#include "formats/Nrrd.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+
+#include "Messages.h"
+#include "Process.h"
+#include "Samples.h"
+#include "formats/Gzip.h"
+#include "formats/Payload.h"
+
+namespace voxa::detail::cli {
+namespace fs = std::filesystem;
+namespace {
+
+using IoState = std::shared_ptr<NrrdIoState>;
+using CString = std::unique_ptr<char, void (*)(void*)>;
+
+IoState NewIoState() {
+  return {nrrdIoStateNew(), nrrdIoStateNix};
+}
+
+/// The data files of a header that has several.
+std::vector<fs::path> ListDataFiles(const NrrdIoState& io, const fs::path& header) {
+  std::vector<fs::path> files;
+  for (unsigned index = 0; index < io.dataFNArr->len; ++index) {
+    files.push_back(header.parent_path() / io.dataFN[index]);
+  }
+  for (std::int64_t number = io.dataFNMin;
+       io.dataFNFormat != nullptr && (io.dataFNStep > 0 ? number <= io.dataFNMax : number >= io.dataFNMax);
+       number += io.dataFNStep) {
+    std::array<char, 4096> name{};
+    std::snprintf(name.data(), name.size(), io.dataFNFormat, static_cast<int>(number));
+    files.push_back(header.parent_path() / name.data());
+  }
+  return files;
+}
+
+/// The samples in one data file, which is open after its lines, and unless compressed its bytes, are skipped.
+class DataFile {
+public:
+  DataFile(std::shared_ptr<Nrrd> nrrd, IoState io, File file, std::size_t samples)
+      : m_Nrrd(std::move(nrrd)), m_Io(std::move(io)), m_File(std::move(file)), m_Samples(samples) {
+    const Encoding encoding = m_Io->encoding == nrrdEncodingGzip    ? Encoding::Gzip
+                              : m_Io->encoding == nrrdEncodingBzip2 ? Encoding::Bzip2
+                                                                    : Encoding::Raw;
+    m_Payload = {encoding, encoding == Encoding::Raw ? 0 : m_Io->byteSkip,
+                 samples * nrrdElementSize(m_Nrrd.get())};
+    if (IsBinary()) {
+      m_Payload.RequireRoom(m_File);
+    } else if (m_Io->encoding->isCompression == 0 && m_File.Remaining() < samples) {
+      ThrowTruncated(m_Payload.bytes, "is only " + std::to_string(m_File.Remaining()) + " characters");
+    }
+  }
+
+  /// Returns the bytes that are left over, where that is known.
+  std::uint64_t Read(std::byte* data) const {
+    if (IsBinary()) {
+      return m_Payload.Read(m_File, data);
+    }
+    std::fill_n(data, m_Payload.bytes, std::byte{0}); // Teem's hex decoder adds to what is there.
+    const CapturedOutput unwanted;
+    if (m_Io->encoding->read(m_File.Get(), data, m_Samples, m_Nrrd.get(), m_Io.get()) != 0) {
+      throw Error(std::string("its ") + m_Io->encoding->name +
+                  " data is truncated or corrupt: " + TakeTeemError());
+    }
+    return 0;
+  }
+
+private:
+  bool IsBinary() const { return m_Io->encoding == nrrdEncodingRaw || m_Payload.encoding != Encoding::Raw; }
+
+  std::shared_ptr<Nrrd> m_Nrrd;
+  IoState m_Io;
+  File m_File;
+  std::size_t m_Samples;
+  Payload m_Payload;
+};
+
+void ReadSeveralFiles(const fs::path& path, const std::shared_ptr<Nrrd>& nrrd, const IoState& io,
+                      Image& image) {
+  const std::vector<fs::path> files = ListDataFiles(*io, path);
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    InContext(files[index].string(), [&] {
+      File file(files[index], "rb");
+      io->byteSkip = io->dataFSkip != nullptr ? io->dataFSkip[index] : io->byteSkip;
+      if (nrrdLineSkip(file.Get(), io.get()) != 0 ||
+          (io->encoding->isCompression == 0 && nrrdByteSkip(file.Get(), nrrd.get(), io.get()) != 0)) {
+        throw Error(TakeTeemError());
+      }
+      DataFile(nrrd, io, std::move(file), image.SampleCount() / files.size())
+          .Read(image.samples + index * (image.Bytes() / files.size()));
+    });
+  }
+}
+
+void LoadHeader(const fs::path& path, Nrrd& nrrd, NrrdIoState& io) {
+  if (!File(path, "rb").StartsWith("NRRD")) {
+    throw Error("it is not a NRRD file: it does not begin with \"NRRD\"");
+  }
+  io.skipData = io.keepNrrdDataFileOpen = AIR_TRUE;
+  const CapturedOutput unwanted;
+  const bool isRead = nrrdLoad(&nrrd, fs::absolute(path).c_str(), &io) == 0;
+  const std::string error = isRead ? "" : TakeTeemError();
+  if (io.byteSkip < -1) {
+    throw Error("its byte skip is " + std::to_string(io.byteSkip) + ", but must be -1 or more");
+  }
+  if (!isRead) {
+    throw Error(error.find("fseek") != std::string::npos
+                    ? "it is truncated: its data is shorter than its header claims"
+                    : "its header is invalid or truncated: " + error);
+  }
+}
+
+} // namespace
+
+std::string TakeTeemError() {
+  // Each line reads "[nrrd] function: complaint". The last has the cause, and one before it may name the
+  // field.
+  const CString all(biffGetDone(NRRD), std::free);
+  std::istringstream lines(all ? all.get() : "");
+  std::string field;
+  std::string cause;
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t colon = line.find(": ");
+    if (colon != std::string::npos) {
+      field = cause.rfind("trouble parsing", 0) == 0 ? cause + ": " : field;
+      cause = line.substr(colon + 2);
+    }
+  }
+  return field + cause;
+}
+
+Source OpenNrrd(const fs::path& path) {
+  const std::shared_ptr<Nrrd> nrrd = NewNrrd();
+  const IoState io = NewIoState();
+  LoadHeader(path, *nrrd, *io);
+  File onlyFile(std::exchange(io->dataFile, nullptr));
+  Source source{"", DescribeNrrd(nrrd), nullptr};
+  source.header.Validate();
+  const auto data = onlyFile.Get() == nullptr ? nullptr
+                                              : std::make_shared<DataFile>(nrrd, io, std::move(onlyFile),
+                                                                           source.header.SampleCount());
+
+  source.fill = [path, nrrd, io, data](Image& image) {
+    if (!data) {
+      ReadSeveralFiles(path, nrrd, io, image);
+    } else if (const std::uint64_t extra = data->Read(image.samples); extra > 2) { // A line end is harmless.
+      Warn(path, "its data has " + std::to_string(extra) + " bytes more than its header describes");
+    }
+    if (io->encoding->endianMatters != 0 && io->endian != airEndianUnknown && io->endian != airMyEndian()) {
+      SwapBytes(image);
+    }
+  };
+  return source;
+}
+
+fs::path WriteNrrd(const Image& image, const std::string& extension, const Draft& draft, bool compresses) {
+  const IoState io = NewIoState();
+  io->format = nrrdFormatNRRD;
+  io->encoding = compresses ? nrrdEncodingGzip : nrrdEncodingRaw;
+  io->skipData = AIR_TRUE;
+  fs::path path = draft.Folder() / ("image" + extension);
+  File file(path, "wb");
+  const std::shared_ptr<Nrrd> header = MakeNrrdHeader(image);
+  // Teem would add a pair of quotes to this field each time.
+  const CString sampleUnits(std::exchange(header->sampleUnits, nullptr), std::free);
+  if (nrrdWrite(file.Get(), header.get(), io.get()) != 0) {
+    throw Error(TakeTeemError());
+  }
+  if (sampleUnits) {
+    const std::uint64_t end = file.Position();
+    file.Seek(0);
+    file.Write("NRRD0005"); // Older versions lack the field.
+    file.Seek(end);
+  }
+  file.Seek(file.Position() - 1); // Before the empty line that ends an attached header.
+  file.Write(sampleUnits ? "sample units: " + std::string(sampleUnits.get()) + "\n" : "");
+  if (extension == ".nrrd") {
+    file.Write("\n");
+  } else {
+    const fs::path dataPath = draft.DataFile(compresses ? ".raw.gz" : ".raw");
+    file.Write("data file: " + dataPath.filename().string() + "\n");
+    file.Close();
+    file = File(dataPath, "wb");
+  }
+  if (compresses) {
+    GzipWriter gzip(file);
+    gzip.Write(image.samples, image.Bytes());
+    gzip.Finish();
+  } else {
+    file.Write(image.samples, image.Bytes());
+  }
+  file.Close();
+  return path;
+}
+
+} // namespace voxa::detail::cli

@@ -1,0 +1,188 @@
+// Between an Image and Teem's header.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "formats/Nrrd.h"
+#include "voxa/detail/Error.h"
+
+namespace voxa::detail::cli {
+namespace {
+
+/// In the order of SampleType.
+constexpr std::array<int, 10> kNrrdTypes = {nrrdTypeUChar,  nrrdTypeChar, nrrdTypeUShort, nrrdTypeShort,
+                                            nrrdTypeUInt,   nrrdTypeInt,  nrrdTypeFloat,  nrrdTypeDouble,
+                                            nrrdTypeULLong, nrrdTypeLLong};
+
+using Vector = std::array<double, 3>;
+
+/// What each coordinate is multiplied by, between the header's space and LPS.
+Vector SignsOf(int space) {
+  const bool isRight = space == nrrdSpaceRightAnteriorSuperior || space == nrrdSpaceRightAnteriorSuperiorTime;
+  const bool isAnterior =
+      isRight || space == nrrdSpaceLeftAnteriorSuperior || space == nrrdSpaceLeftAnteriorSuperiorTime;
+  return {isRight ? -1.0 : 1.0, isAnterior ? -1.0 : 1.0, 1};
+}
+
+/// The spatial part of a vector of the header's space, in LPS. Zero if it is not given.
+Vector ToLps(const Nrrd& nrrd, const double* vector) {
+  Vector lps{};
+  for (unsigned i = 0; i < std::min(nrrd.spaceDim, 3U) && std::isfinite(vector[i]); ++i) {
+    lps[i] = vector[i] * SignsOf(nrrd.space)[i];
+  }
+  return lps;
+}
+
+double Length(const Vector& vector) {
+  return std::sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
+}
+
+Vector Cross(const Vector& a, const Vector& b) {
+  const Vector cross = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+  return {cross[0] / Length(cross), cross[1] / Length(cross), cross[2] / Length(cross)};
+}
+
+/// The kinds decide. Where there are none, an axis without a direction or a spacing is not spatial if others
+/// have one.
+bool CouldBeSpatial(const Nrrd& nrrd, const NrrdAxisInfo& axis) {
+  const auto any = [&](const auto& holds) { return std::any_of(nrrd.axis, nrrd.axis + nrrd.dim, holds); };
+  const auto hasDirection = [](const NrrdAxisInfo& other) { return std::isfinite(other.spaceDirection[0]); };
+  const auto hasSpacing = [](const NrrdAxisInfo& other) { return std::isfinite(other.spacing); };
+  if (axis.kind != nrrdKindUnknown && axis.kind != nrrdKindDomain && axis.kind != nrrdKindSpace) {
+    return false;
+  }
+  if (any(hasDirection)) {
+    const bool isTime = nrrd.spaceDim > 3 && Length(ToLps(nrrd, axis.spaceDirection)) == 0;
+    return hasDirection(axis) && !isTime;
+  }
+  return axis.kind != nrrdKindUnknown || hasSpacing(axis) || !any(hasSpacing);
+}
+
+Geometry ReadGeometry(const Nrrd& nrrd, const std::vector<const NrrdAxisInfo*>& axes) {
+  Geometry geometry;
+  geometry.origin = ToLps(nrrd, nrrd.spaceOrigin);
+  Matrix columns = geometry.direction;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    const NrrdAxisInfo& axis = *axes[i];
+    Vector step = ToLps(nrrd, axis.spaceDirection);
+    if (!std::isfinite(axis.spaceDirection[0])) {
+      const bool isOnNodes = axis.center == nrrdCenterNode;
+      const double fromEnds = (axis.max - axis.min) / static_cast<double>(axis.size - (isOnNodes ? 1 : 0));
+      step[i] = std::isfinite(axis.spacing) ? axis.spacing : std::isfinite(fromEnds) ? fromEnds : 1;
+      if (std::isfinite(axis.min)) {
+        geometry.origin[i] = axis.min + (isOnNodes ? 0 : step[i] / 2);
+      }
+    }
+    geometry.spacing[i] = Length(step);
+    columns[i] = {step[0] / Length(step), step[1] / Length(step), step[2] / Length(step)};
+  }
+  if (axes.size() == 1) {
+    columns[1] = Cross(std::abs(columns[0][2]) < 0.9 ? Vector{0, 0, 1} : Vector{1, 0, 0}, columns[0]);
+  }
+  if (axes.size() < 3) {
+    columns[2] = Cross(columns[0], columns[1]);
+  }
+  for (int cell = 0; cell < 9; ++cell) {
+    geometry.direction[cell / 3][cell % 3] = columns[cell % 3][cell / 3];
+  }
+  return geometry;
+}
+
+void WriteGeometry(const Image& image, Nrrd& nrrd) {
+  image.NeedsThreeDimensions() ? nrrdSpaceSet(&nrrd, nrrdSpaceLeftPosteriorSuperior)
+                               : nrrdSpaceDimensionSet(&nrrd, image.Dimension());
+  std::copy_n(image.geometry.origin.begin(), nrrd.spaceDim, nrrd.spaceOrigin);
+  int spatial = 0;
+  for (std::size_t axis = 0; axis < image.axes.size(); ++axis) {
+    for (unsigned row = 0; row < nrrd.spaceDim && image.axes[axis].isSpatial; ++row) {
+      nrrd.axis[axis].spaceDirection[row] =
+          image.geometry.direction[row][spatial] * image.geometry.spacing[spatial];
+    }
+    spatial += image.axes[axis].isSpatial ? 1 : 0;
+  }
+}
+
+/// A gradient's components are in LPS, whatever the header's space.
+void StateGradientFrame(Nrrd& nrrd) {
+  if (SignsOf(nrrd.space) == Vector{1, 1, 1} || std::isfinite(nrrd.measurementFrame[0][0])) {
+    return;
+  }
+  for (unsigned row = 0; row < nrrd.spaceDim; ++row) {
+    std::fill_n(nrrd.measurementFrame[row], nrrd.spaceDim, 0);
+    nrrd.measurementFrame[row][row] = row < 3 ? SignsOf(nrrd.space)[row] : 1;
+  }
+}
+
+} // namespace
+
+std::shared_ptr<Nrrd> NewNrrd() {
+  return {nrrdNew(), nrrdNix};
+}
+
+Image DescribeNrrd(const std::shared_ptr<const Nrrd>& nrrd) {
+  const auto* const type = std::find(kNrrdTypes.begin(), kNrrdTypes.end(), nrrd->type);
+  if (type == kNrrdTypes.end()) {
+    throw Error("its type is \"block\", which holds no numbers");
+  }
+  Image image;
+  image.type = static_cast<SampleType>(type - kNrrdTypes.begin());
+  image.nrrd = nrrd;
+  std::vector<const NrrdAxisInfo*> spatial;
+  for (int index = 0; index < static_cast<int>(nrrd->dim); ++index) {
+    const NrrdAxisInfo& info = nrrd->axis[index];
+    Axis axis{static_cast<std::int64_t>(info.size), spatial.size() < 3 && CouldBeSpatial(*nrrd, info),
+              info.kind == nrrdKindUnknown ? "" : airEnumStr(nrrdKind, info.kind), 1, index};
+    if (axis.isSpatial) {
+      spatial.push_back(&info);
+    } else if (const double step = std::isfinite(info.spacing) ? info.spacing : info.spaceDirection[3];
+               step > 0) {
+      axis.step = step;
+    }
+    image.axes.push_back(axis);
+  }
+  image.geometry = ReadGeometry(*nrrd, spatial);
+  for (unsigned pair = 0; pair < nrrdKeyValueSize(nrrd.get()); ++pair) {
+    image.keyValues.emplace_back(nrrd->kvp[2 * pair], nrrd->kvp[2 * pair + 1]);
+  }
+  return image;
+}
+
+std::shared_ptr<Nrrd> MakeNrrdHeader(const Image& image) {
+  if (image.axes.size() > NRRD_DIM_MAX) {
+    throw Error("NRRD cannot hold " + std::to_string(image.axes.size()) + " axes");
+  }
+  std::shared_ptr<Nrrd> nrrd = NewNrrd();
+  std::vector<std::size_t> sizes;
+  std::vector<int> places;
+  for (const Axis& axis : image.axes) {
+    sizes.push_back(axis.size);
+    places.push_back(axis.inNrrd);
+  }
+  nrrdWrap_nva(nrrd.get(), image.samples, kNrrdTypes[static_cast<std::size_t>(image.type)], sizes.size(),
+               sizes.data());
+  if (image.nrrd) {
+    constexpr int kOwn = NRRD_BASIC_INFO_DATA_BIT | NRRD_BASIC_INFO_TYPE_BIT | NRRD_BASIC_INFO_BLOCKSIZE_BIT |
+                         NRRD_BASIC_INFO_DIMENSION_BIT | NRRD_BASIC_INFO_KEYVALUEPAIRS_BIT;
+    nrrdBasicInfoCopy(nrrd.get(), image.nrrd.get(), kOwn);
+    nrrdAxisInfoCopy(nrrd.get(), image.nrrd.get(), places.data(), NRRD_AXIS_INFO_SIZE_BIT);
+  } else {
+    WriteGeometry(image, *nrrd);
+  }
+  for (std::size_t index = 0; index < image.axes.size(); ++index) {
+    const Axis& axis = image.axes[index];
+    if (axis.inNrrd < 0) {
+      nrrd->axis[index].kind = axis.isSpatial ? nrrdKindDomain : airEnumVal(nrrdKind, axis.kind.c_str());
+      nrrd->axis[index].spacing = axis.step != 1 ? axis.step : NAN;
+    }
+    if (axis.inNrrd < 0 && axis.kind == "covariant-vector") {
+      StateGradientFrame(*nrrd);
+    }
+  }
+  for (const auto& [key, value] : image.keyValues) {
+    nrrdKeyValueAdd(nrrd.get(), key.c_str(), value.c_str());
+  }
+  return nrrd;
+}
+
+} // namespace voxa::detail::cli

@@ -1,0 +1,142 @@
+#include <set>
+
+#include "Parity.h"
+#include "Shell.h"
+#include "voxa/BinaryThresholdImageFilter.h"
+#include "voxa/BoxMeanImageFilter.h"
+#include "voxa/CastImageFilter.h"
+#include "voxa/ClampImageFilter.h"
+#include "voxa/DiscreteGaussianImageFilter.h"
+#include "voxa/GradientImageFilter.h"
+#include "voxa/GradientMagnitudeImageFilter.h"
+#include "voxa/GradientMagnitudeRecursiveGaussianImageFilter.h"
+#include "voxa/GradientRecursiveGaussianImageFilter.h"
+#include "voxa/HessianRecursiveGaussianImageFilter.h"
+#include "voxa/LaplacianImageFilter.h"
+#include "voxa/LaplacianRecursiveGaussianImageFilter.h"
+#include "voxa/MeanImageFilter.h"
+#include "voxa/NeighborhoodOperatorImageFilter.h"
+#include "voxa/RecursiveGaussianImageFilter.h"
+#include "voxa/ShiftScaleImageFilter.h"
+#include "voxa/SmoothingRecursiveGaussianImageFilter.h"
+#include "voxa/SobelEdgeDetectionImageFilter.h"
+#include "voxa/detail/Steps.h"
+
+namespace voxa::testing {
+namespace {
+
+using Shorts = itk::Image<short, 3>;
+using Floats = itk::Image<float, 3>;
+using Bytes = itk::Image<unsigned char, 3>;
+
+/// Holds steps to the C++ filters on one noisy volume, whose geometry is exact in text.
+class Comparison {
+public:
+  explicit Comparison(Backend backend) : m_Backend(backend) {
+    Random random(5);
+    Values values(13 * 11 * 9);
+    std::generate(values.begin(), values.end(), [&] { return random.Integer(-300, 900); });
+    WriteNrrd("in.nrrd", "short", {13, 11, 9}, values,
+              "space: LPS\nspace directions: (0,0.5,0) (-1,0,0) (0,0,2)\n");
+    m_Input = ReadWithItk("in.nrrd");
+  }
+
+  template <typename TFilter, typename TConfigure>
+  void Check(const std::string& step, const TConfigure& configure) {
+    INFO(step << " on " << m_Backend);
+    const auto filter = TFilter::New();
+    filter->SetBackend(m_Backend);
+    configure(*filter);
+    const Picture expected = RunFilter(*filter, WholeTrial("", m_Input));
+    m_Shell.Succeed("voxa -i in.nrrd -o out.nrrd --itk-exact " + step + " --backend " +
+                    (m_Backend == Backend::CPU ? "cpu" : "opencl"));
+    CHECK(m_Shell.Samples("out.nrrd") == expected.values);
+    CHECK(m_Shell.Info("out.nrrd")["type"] == detail::TypeName(expected.format.type));
+    m_Checked.insert(step.substr(0, step.find(' ')));
+  }
+
+  template <typename TFilter>
+  void Check(const std::string& step) {
+    Check<TFilter>(step, [](TFilter&) {});
+  }
+
+  std::size_t StepsChecked() const { return m_Checked.size(); }
+
+private:
+  Shell m_Shell;
+  Backend m_Backend;
+  Picture m_Input;
+  std::set<std::string> m_Checked;
+};
+
+void CheckSmoothing(Comparison& steps) {
+  const auto radius = [](auto& filter) { filter.SetRadius({{2, 1, 0}}); };
+  steps.Check<MeanImageFilter<Shorts, Shorts>>("mean --radius 2,1,0", radius);
+  steps.Check<BoxMeanImageFilter<Shorts, Shorts>>("box-mean --radius 2,1,0", radius);
+  steps.Check<DiscreteGaussianImageFilter<Shorts, Shorts>>("gaussian --sigma 9", [](auto& filter) {
+    filter.SetVariance(81);
+    filter.SetMaximumKernelWidth(1000);
+  });
+  steps.Check<SmoothingRecursiveGaussianImageFilter<Shorts, Shorts>>(
+      "recursive-gaussian --sigma 1,2,3", [](auto& filter) {
+        filter.SetSigmaArray(itk::FixedArray<double, 3>(std::array<double, 3>{1, 2, 3}));
+      });
+}
+
+void CheckDerivatives(Comparison& steps) {
+  using Vectors = itk::Image<itk::CovariantVector<float, 3>, 3>;
+  using Tensors = itk::Image<itk::SymmetricSecondRankTensor<float, 3>, 3>;
+  const auto scale = [](auto& filter) {
+    filter.SetSigma(2);
+    filter.SetNormalizeAcrossScale(true);
+  };
+  steps.Check<GradientImageFilter<Shorts>>("gradient");
+  steps.Check<GradientMagnitudeImageFilter<Shorts, Floats>>("gradient-magnitude");
+  steps.Check<LaplacianImageFilter<Floats, Floats>>("laplacian");
+  steps.Check<SobelEdgeDetectionImageFilter<Shorts, Floats>>("sobel");
+  steps.Check<GradientRecursiveGaussianImageFilter<Shorts, Vectors>>(
+      "gaussian-gradient --sigma 2 --normalize", scale);
+  steps.Check<GradientMagnitudeRecursiveGaussianImageFilter<Shorts, Floats>>("gaussian-gradient-magnitude");
+  steps.Check<LaplacianRecursiveGaussianImageFilter<Shorts, Floats>>(
+      "gaussian-laplacian --sigma 2 --normalize", scale);
+  steps.Check<HessianRecursiveGaussianImageFilter<Shorts, Tensors>>("hessian --sigma 2 --normalize", scale);
+  steps.Check<RecursiveGaussianImageFilter<Shorts, Floats>>("gaussian-derivative --axis 1 --order 2",
+                                                            [](auto& filter) {
+                                                              filter.SetDirection(1);
+                                                              filter.SetSecondOrder();
+                                                            });
+  steps.Check<NeighborhoodOperatorImageFilter<Shorts, Floats>>(
+      "correlate --radius 0,1,0 --weights -1,0.5,3", [](auto& filter) {
+        itk::Neighborhood<float, 3> weights;
+        weights.SetRadius({{0, 1, 0}});
+        std::copy_n(std::array{-1.0F, 0.5F, 3.0F}.begin(), 3, weights.Begin());
+        filter.SetOperator(weights);
+      });
+}
+
+void CheckPointwise(Comparison& steps) {
+  steps.Check<BinaryThresholdImageFilter<Shorts, Bytes>>(
+      "threshold --lower -100 --inside 255", [](auto& filter) { filter.SetLowerThreshold(-100); });
+  steps.Check<ClampImageFilter<Shorts, Shorts>>("clamp --lower 0 --upper 99",
+                                                [](auto& filter) { filter.SetBounds(0, 99); });
+  steps.Check<ShiftScaleImageFilter<Shorts, Floats>>("shift-scale --shift -1e2 --scale 0.3",
+                                                     [](auto& filter) {
+                                                       filter.SetShift(-100);
+                                                       filter.SetScale(0.3);
+                                                     });
+  steps.Check<CastImageFilter<Shorts, Bytes>>("cast --to uchar");
+}
+
+} // namespace
+
+TEST_CASE("With --itk-exact every step gives the C++ filter's bits") {
+  for (const Backend backend : AcceleratedBackends()) {
+    Comparison steps(backend);
+    CheckSmoothing(steps);
+    CheckDerivatives(steps);
+    CheckPointwise(steps);
+    CHECK(steps.StepsChecked() == detail::AllSteps().size());
+  }
+}
+
+} // namespace voxa::testing
