@@ -5,11 +5,11 @@ if(NOT TARGET Voxa::Voxa)
   find_package(Voxa REQUIRED)
 endif()
 
-find_package(ITK REQUIRED COMPONENTS ITKIOImageBase ITKIONRRD)
+find_package(ITK REQUIRED COMPONENTS ITKIOImageBase ITKIONRRD ITKIOPNG)
 include(${ITK_USE_FILE})
 find_package(CLI11 REQUIRED)
 
-foreach(example gpu_mean_smoothing resident_chain)
+foreach(example denoise_gallery gpu_mean_smoothing resident_chain)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE Voxa::Voxa CLI11::CLI11 ${ITK_LIBRARIES})
   if(COMMAND voxa_place)

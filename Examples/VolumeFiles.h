@@ -27,7 +27,7 @@ typename TImage::Pointer ReadVolume(const std::string& path) {
     throw refusal("there is no such file");
   }
   const auto io = itk::ImageIOFactory::CreateImageIO(path.c_str(), itk::IOFileModeEnum::ReadMode);
-  if (!io) {
+  if (!io || std::string(io->GetNameOfClass()) != "NrrdImageIO") {
     throw refusal("it is not a NRRD file");
   }
   try {
@@ -55,7 +55,7 @@ void WriteVolume(const TImage* image, const std::string& path) {
   const fs::path draft = target.parent_path() / (".draft-" + std::to_string(std::random_device()()));
   std::string failure;
   try {
-    if (!itk::ImageIOFactory::CreateImageIO(path.c_str(), itk::IOFileModeEnum::WriteMode)) {
+    if (target.extension() != ".nrrd" && target.extension() != ".nhdr") {
       throw std::runtime_error("its name must end in .nrrd or .nhdr");
     }
     fs::create_directory(draft);

@@ -102,7 +102,15 @@ def auto_table(run: Run) -> str:
     return table(["Size", "Filter that gains least", "Stock, ms", "Auto, ms", "Auto / stock"], rows)
 
 
-TABLES = {"gpu": gpu_table, "cpu": cpu_table, "scaling": scaling_table, "auto": auto_table}
+def corners_table(run: Run) -> str:
+    rows = []
+    for workload, pixel in run.rows(4096, "opencv"):
+        peer, cpu, resident = (run.times[workload, pixel, 4096, way] for way in ("opencv", "cpu", "resident"))
+        rows.append([title(workload), "uchar", *map(number, [peer, cpu, peer / cpu, resident, peer / resident])])
+    return table(["FAST-9", "Pixels", "OpenCV, ms", "CPU, ms", "Times faster", "Resident, ms", "Times faster"], rows)
+
+
+TABLES = {"gpu": gpu_table, "cpu": cpu_table, "corners": corners_table, "scaling": scaling_table, "auto": auto_table}
 
 
 def main() -> None:
@@ -110,7 +118,9 @@ def main() -> None:
     parser.add_argument("table", choices=TABLES)
     parser.add_argument("run", type=Path, help="what --benchmark_out wrote")
     parser.add_argument("--page", type=Path, help="rewrite the table in this page instead of printing it")
+    parser.add_argument("--place", help="the mark in the page, if it is not the table's name")
     arguments = parser.parse_args()
+    place = arguments.place or arguments.table
     try:
         run = read_run(arguments.run)
         text = f"{run.context}\n\n{TABLES[arguments.table](run)}"
@@ -122,10 +132,10 @@ def main() -> None:
     if arguments.page is None:
         print(text)
         return
-    marked = re.compile(rf"(?<=<!-- {arguments.table} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    marked = re.compile(rf"(?<=<!-- {place} -->\n).*?(?=<!-- end -->)", re.DOTALL)
     page, count = marked.subn(lambda _: text + "\n", arguments.page.read_text(encoding="utf-8"), count=1)
     if count != 1:
-        sys.exit(f"{arguments.page} has no place marked <!-- {arguments.table} -->")
+        sys.exit(f"{arguments.page} has no place marked <!-- {place} -->")
     arguments.page.write_text(page, encoding="utf-8")
 
 

@@ -1,7 +1,8 @@
 voxa_add_module(CPU
-  SOURCES CpuBackend.cpp Pointwise.cpp Recursion.cpp Rows.cpp SeparableWindow.cpp Stencil.cpp Tiles.cpp
+  SOURCES CpuBackend.cpp Flow.cpp FlowRows.cpp NonlinearRows.cpp Pointwise.cpp RangeWeighted.cpp Rank.cpp
+          Recursion.cpp Ring.cpp Rows.cpp SeparableWindow.cpp SlidingHistogram.cpp Stencil.cpp Tiles.cpp
   DEPENDS VoxaCore hwy::hwy)
 if(NOT MSVC)
-  # The conversion loops only vectorise if comparisons are known not to trap.
-  target_compile_options(VoxaCPU PRIVATE -fno-trapping-math $<$<NOT:$<CONFIG:Debug>>:-O3>)
+  # Plain loops only vectorise if comparisons are known not to trap, nor square roots to set errno.
+  target_compile_options(VoxaCPU PRIVATE -fno-trapping-math -fno-math-errno $<$<NOT:$<CONFIG:Debug>>:-O3>)
 endif()

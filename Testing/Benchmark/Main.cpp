@@ -39,6 +39,8 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
   RegisterWindowFilters();
   RegisterRecursiveFilters();
   RegisterSimpleFilters();
+  RegisterDenoisingFilters();
+  RegisterCorners();
   RegisterFlatFilters();
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;
 }

@@ -100,6 +100,8 @@ void AddFilter(const std::string& name, double weightSum, const TConfigure& conf
 void RegisterWindowFilters();
 void RegisterRecursiveFilters();
 void RegisterSimpleFilters();
+void RegisterDenoisingFilters();
+void RegisterCorners();
 void RegisterFlatFilters();
 
 } // namespace voxa::benchmarks

@@ -30,6 +30,19 @@ TEST_CASE("The command rounds smoothed integers once, at the end") {
   }
 }
 
+TEST_CASE("Integers are rounded after iterations, and before a step that needs them whole") {
+  const Shell shell;
+  shell.Succeed(
+      "voxa -i $BRAIN -o rounded.nrrd curvature-flow; voxa -i $BRAIN -o real.nrrd --type float "
+      "curvature-flow cast --to short");
+  CHECK((shell.Samples("rounded.nrrd") == shell.Samples("real.nrrd")));
+  shell.Succeed(
+      "voxa -i $BRAIN -o chain.nrrd --type uint8 mean fast-corners; voxa -i $BRAIN -o apart.nrrd --type "
+      "uint8 mean; "
+      "voxa -i apart.nrrd -o apart.nrrd fast-corners; cmp chain.nrrd apart.nrrd");
+  shell.Fail("voxa -i $BRAIN -o out.nrrd fast-corners", 1, {"fast-corners", "8-bit"});
+}
+
 TEST_CASE("The command keeps wide integers exact") {
   const Shell shell;
   for (const auto& [type, base] :

@@ -1,12 +1,19 @@
+#include <iterator>
 #include <set>
+#include <sstream>
 
 #include "Parity.h"
 #include "Shell.h"
+#include "voxa/BilateralImageFilter.h"
 #include "voxa/BinaryThresholdImageFilter.h"
 #include "voxa/BoxMeanImageFilter.h"
 #include "voxa/CastImageFilter.h"
 #include "voxa/ClampImageFilter.h"
+#include "voxa/CurvatureAnisotropicDiffusionImageFilter.h"
+#include "voxa/CurvatureFlowImageFilter.h"
 #include "voxa/DiscreteGaussianImageFilter.h"
+#include "voxa/FastCornerImageFilter.h"
+#include "voxa/GradientAnisotropicDiffusionImageFilter.h"
 #include "voxa/GradientImageFilter.h"
 #include "voxa/GradientMagnitudeImageFilter.h"
 #include "voxa/GradientMagnitudeRecursiveGaussianImageFilter.h"
@@ -15,6 +22,7 @@
 #include "voxa/LaplacianImageFilter.h"
 #include "voxa/LaplacianRecursiveGaussianImageFilter.h"
 #include "voxa/MeanImageFilter.h"
+#include "voxa/MedianImageFilter.h"
 #include "voxa/NeighborhoodOperatorImageFilter.h"
 #include "voxa/RecursiveGaussianImageFilter.h"
 #include "voxa/ShiftScaleImageFilter.h"
@@ -52,7 +60,8 @@ public:
                     (m_Backend == Backend::CPU ? "cpu" : "opencl"));
     CHECK(m_Shell.Samples("out.nrrd") == expected.values);
     CHECK(m_Shell.Info("out.nrrd")["type"] == detail::TypeName(expected.format.type));
-    m_Checked.insert(step.substr(0, step.find(' ')));
+    std::istringstream words(step);
+    m_Checked.insert(std::istream_iterator<std::string>(words), {});
   }
 
   template <typename TFilter>
@@ -60,7 +69,7 @@ public:
     Check<TFilter>(step, [](TFilter&) {});
   }
 
-  std::size_t StepsChecked() const { return m_Checked.size(); }
+  bool HasChecked(const std::string& step) const { return m_Checked.count(step) != 0; }
 
 private:
   Shell m_Shell;
@@ -81,6 +90,34 @@ void CheckSmoothing(Comparison& steps) {
       "recursive-gaussian --sigma 1,2,3", [](auto& filter) {
         filter.SetSigmaArray(itk::FixedArray<double, 3>(std::array<double, 3>{1, 2, 3}));
       });
+}
+
+void CheckDenoising(Comparison& steps) {
+  steps.Check<MedianImageFilter<Shorts, Shorts>>("median");
+  steps.Check<BilateralImageFilter<Shorts, Shorts>>("bilateral --domain-sigma 0.7 --range-sigma 200",
+                                                    [](auto& filter) {
+                                                      filter.SetDomainSigma(0.7);
+                                                      filter.SetRangeSigma(200);
+                                                    });
+  const auto diffuse = [](auto& filter) {
+    filter.SetNumberOfIterations(5);
+    filter.SetTimeStep(0.5 / 16);
+    filter.SetConductanceParameter(3);
+  };
+  steps.Check<GradientAnisotropicDiffusionImageFilter<Shorts, Floats>>("gradient-diffusion --conductance 3",
+                                                                       diffuse);
+  steps.Check<CurvatureAnisotropicDiffusionImageFilter<Shorts, Floats>>("curvature-diffusion --conductance 3",
+                                                                        diffuse);
+  steps.Check<CurvatureFlowImageFilter<Shorts, Floats>>("curvature-flow --iterations 2 --time-step 0.01",
+                                                        [](auto& filter) {
+                                                          filter.SetNumberOfIterations(2);
+                                                          filter.SetTimeStep(0.01);
+                                                        });
+  steps.Check<FastCornerImageFilter<Bytes>>("cast --to uint8 fast-corners --threshold 30 --suppress",
+                                            [](auto& filter) {
+                                              filter.SetThreshold(30);
+                                              filter.NonMaximumSuppressionOn();
+                                            });
 }
 
 void CheckDerivatives(Comparison& steps) {
@@ -133,9 +170,13 @@ TEST_CASE("With --itk-exact every step gives the C++ filter's bits") {
   for (const Backend backend : AcceleratedBackends()) {
     Comparison steps(backend);
     CheckSmoothing(steps);
+    CheckDenoising(steps);
     CheckDerivatives(steps);
     CheckPointwise(steps);
-    CHECK(steps.StepsChecked() == detail::AllSteps().size());
+    for (const detail::Step& step : detail::AllSteps()) {
+      INFO(step.name);
+      CHECK(steps.HasChecked(step.name));
+    }
   }
 }
 

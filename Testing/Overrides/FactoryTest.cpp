@@ -25,17 +25,18 @@ bool ArePairsOverridden() {
          IsOverridden<itk::SmoothingRecursiveGaussianImageFilter<In, Out>>();
 }
 
-using Filters =
-    std::tuple<BinaryThresholdImageFilter<Image, itk::Image<unsigned char, 3>>, BoxMeanImageFilter<Image>,
-               CastImageFilter<Image, Image>, ClampImageFilter<Image, Image>,
-               DiscreteGaussianImageFilter<Image>, GradientImageFilter<Image>,
-               GradientMagnitudeImageFilter<Image, Image>,
-               GradientMagnitudeRecursiveGaussianImageFilter<Image>,
-               GradientRecursiveGaussianImageFilter<Image>, HessianRecursiveGaussianImageFilter<Image>,
-               LaplacianImageFilter<Image, Image>, LaplacianRecursiveGaussianImageFilter<Image>,
-               MeanImageFilter<Image, Image>, NeighborhoodOperatorImageFilter<Image, Image>,
-               RecursiveGaussianImageFilter<Image>, ShiftScaleImageFilter<Image, Image>,
-               SmoothingRecursiveGaussianImageFilter<Image>, SobelEdgeDetectionImageFilter<Image, Image>>;
+using Filters = std::tuple<
+    BinaryThresholdImageFilter<Image, itk::Image<unsigned char, 3>>, BoxMeanImageFilter<Image>,
+    CastImageFilter<Image, Image>, ClampImageFilter<Image, Image>, DiscreteGaussianImageFilter<Image>,
+    GradientImageFilter<Image>, GradientMagnitudeImageFilter<Image, Image>,
+    GradientMagnitudeRecursiveGaussianImageFilter<Image>, GradientRecursiveGaussianImageFilter<Image>,
+    HessianRecursiveGaussianImageFilter<Image>, LaplacianImageFilter<Image, Image>,
+    LaplacianRecursiveGaussianImageFilter<Image>, MeanImageFilter<Image, Image>,
+    NeighborhoodOperatorImageFilter<Image, Image>, RecursiveGaussianImageFilter<Image>,
+    ShiftScaleImageFilter<Image, Image>, SmoothingRecursiveGaussianImageFilter<Image>,
+    SobelEdgeDetectionImageFilter<Image, Image>, MedianImageFilter<Image, Image>,
+    BilateralImageFilter<Image, Image>, GradientAnisotropicDiffusionImageFilter<Image, Image>,
+    CurvatureAnisotropicDiffusionImageFilter<Image, Image>, CurvatureFlowImageFilter<Image, Image>>;
 
 TEMPLATE_LIST_TEST_CASE("itk's New gives Voxa's filter, which runs on the forced back end", "[factory]",
                         Filters) {

@@ -43,3 +43,6 @@ grep 'cannot write nowhere/out.nrrd' printed
 
 VOXA_BACKEND=opencl "$programs/resident_chain" "$volume" edges.nrrd | grep -c ' 0 bytes up, 0 bytes down' | grep -x 3
 [[ -s edges.nrrd ]] || fail "resident_chain wrote nothing"
+
+"$programs/denoise_gallery" "$volume" gallery.png | grep -c ' took ' | grep -x 5
+[[ -s gallery.png ]] || fail "denoise_gallery drew nothing"

@@ -62,6 +62,11 @@ double Excess(double expected, double actual, double allowed, PixelType output, 
 
 } // namespace
 
+Contract Contract::OfRange(const Picture& input, double share) {
+  const auto [least, greatest] = std::minmax_element(input.values.begin(), input.values.end());
+  return {*least == *greatest, {}, 1, 0, share * (*greatest - *least)};
+}
+
 std::string FindViolation(const Picture& input, const Picture& expected, const Picture& actual,
                           const Contract& contract) {
   if (!(expected.geometry == actual.geometry) || !(expected.box == actual.box) ||
@@ -71,8 +76,9 @@ std::string FindViolation(const Picture& input, const Picture& expected, const P
   const PixelType output = actual.format.type;
   const double usual = output == PixelType::Float32 ? 1e-5 : 1e-12;
   const double tolerance = contract.tolerance > 0 ? contract.tolerance : usual;
-  const std::vector<double> maxima =
-      contract.isExact ? std::vector<double>() : WindowMaxima(input, contract.window);
+  const std::vector<double> maxima = contract.isExact || contract.absolute > 0
+                                         ? std::vector<double>()
+                                         : WindowMaxima(input, contract.window);
 
   double worst = 1;
   std::ostringstream violation;
@@ -80,7 +86,7 @@ std::string FindViolation(const Picture& input, const Picture& expected, const P
   std::size_t value = 0;
   ForEachIndex(actual.box, [&](const Extent& index) {
     const double allowed =
-        maxima.empty() ? 0 : tolerance * contract.weightSum * maxima[input.box.Offset(index)];
+        maxima.empty() ? contract.absolute : tolerance * contract.weightSum * maxima[input.box.Offset(index)];
     for (int component = 0; component < actual.format.components; ++component, ++value) {
       const double excess =
           Excess(expected.values[value], actual.values[value], allowed, output, contract.isExact);

@@ -12,8 +12,12 @@ struct Contract {
   Extent window{};      ///< The radius within which the largest input sets the scale.
   double weightSum = 1; ///< The absolute sum of the filter's weights.
   double tolerance = 0; ///< Of the scale; 0 for the output type's usual bound.
+  double absolute = 0;  ///< An error that is allowed everywhere, in place of all that.
 
   static Contract Exact() { return {true}; }
+
+  /// That of the iterative filters: a share of the input's range.
+  static Contract OfRange(const Picture& input, double share);
 };
 
 /// Describes the pixel that breaks the contract worst; empty if none does. Where an integer result need not

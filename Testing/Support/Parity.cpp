@@ -4,7 +4,6 @@
 
 #include "CpuBackend.h"
 #include "Environment.h"
-#include "Surroundings.h"
 
 namespace voxa::testing {
 namespace {
@@ -57,6 +56,11 @@ Trial SmallTrial(int dimension, PixelType type) {
   return WholeTrial("small", RandomPicture(random, dimension, type, geometry, Content::Noise));
 }
 
+Trial SlabbedTrial(PixelType type) {
+  Random random(2);
+  return WholeTrial("slabbed", RandomPicture(random, 3, type, {{{}, {50, 45, 70}}}, Content::Noise));
+}
+
 void ForEachSeed(int count, const std::function<void(Random&)>& check) {
   // The test's name is part of the seed, so that each pairing of types meets other cases.
   std::uint64_t base = 0;
@@ -93,6 +97,7 @@ void CheckBackends(const Subject& subject, const Trial& trial, const Picture& ex
     INFO(backend << ' ' << instructionSet);
     const auto [actual, report] = subject(backend, 1, 2);
     REQUIRE(report.backend == backend);
+    REQUIRE((backend == Backend::CPU || trial.name != "slabbed" || report.slabs > 1));
     REQUIRE(report.device.rfind(instructionSet, 0) == 0);
     REQUIRE_THAT(FindViolation(trial.input, expected, actual, contract), Catch::Equals(""));
     if (trial.pieces > 1) {

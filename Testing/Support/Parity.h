@@ -8,6 +8,7 @@
 
 #include "Contract.h"
 #include "Images.h"
+#include "Surroundings.h"
 #include "voxa/Backend.h"
 
 /// The one harness that holds every filter to stock ITK, on OpenCL and on each instruction set.
@@ -44,6 +45,9 @@ Trial WholeTrial(const std::string& name, const Picture& input);
 /// Noise of a size that a simulator can manage, yet with several work-groups along each axis. Tests with the
 /// tag [each-kernel] use it, and between them launch every kernel in each of its shapes.
 Trial SmallTrial(int dimension, PixelType type);
+
+/// Noise that a device takes in several slabs, when VOXA_DEVICE_MEMORY is 256K.
+Trial SlabbedTrial(PixelType type);
 
 /// Calls `check` with a generator for each of `count` seeds. VOXA_TEST_SEEDS replaces the count.
 void ForEachSeed(int count, const std::function<void(Random&)>& check);

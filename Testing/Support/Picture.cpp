@@ -80,4 +80,13 @@ Picture RandomPicture(Random& random, int dimension, PixelType type, const Geome
   return picture;
 }
 
+Picture Crop(const Picture& picture, const Box& box) {
+  Picture part{picture.dimension, picture.format, picture.geometry, box, {}};
+  ForEachIndex(box, [&](const Extent& index) {
+    const auto first = picture.values.begin() + picture.box.Offset(index) * picture.format.components;
+    part.values.insert(part.values.end(), first, first + picture.format.components);
+  });
+  return part;
+}
+
 } // namespace voxa::testing

@@ -49,6 +49,8 @@ Geometry RandomGeometry(Random& random, int dimension, const Extent& size);
 Picture RandomPicture(Random& random, int dimension, PixelType type, const Geometry& geometry,
                       Content content);
 
+Picture Crop(const Picture& picture, const Box& box);
+
 /// Calls `visit(index)` for each pixel of the box, x fastest.
 template <typename Visit>
 void ForEachIndex(const Box& box, const Visit& visit) {

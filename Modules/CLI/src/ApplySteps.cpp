@@ -17,6 +17,7 @@ ImageFacts FactsOf(const Image& image) {
   facts.input = static_cast<PixelType>(image.type);
   facts.size = image.Size();
   facts.spacing = image.geometry.spacing;
+  facts.origin = image.geometry.origin;
   facts.direction = image.geometry.direction;
   return facts;
 }

@@ -23,6 +23,8 @@ std::string DescribeOutput(const Step& step) {
   switch (step.yields) {
     case Yields::Rounded:
       return "the input's type, rounded";
+    case Yields::Evolved:
+      return "the input's type, rounded; real with --itk-exact";
     case Yields::Same:
       return "the input's type";
     case Yields::Float:

@@ -1,6 +1,7 @@
 #include "CpuBackend.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "CpuEngines.h"
@@ -27,11 +28,13 @@ public:
   Volume Allocate(PixelFormat format, const Box& box) override { return AllocateHostVolume(format, box); }
 
   void Run(const Engine& engine, const Task& task) override {
-    // Waking a thread costs about as much as this many pixels.
-    constexpr std::int64_t kPixelsPerThread = 32768;
+    // Waking a thread costs about as much as this many steps, and a pixel's trip to memory as the other.
+    constexpr double kStepsPerThread = 500000;
+    constexpr double kLeastStepsPerPixel = 16;
+    const double steps =
+        static_cast<double>(task.box.Pixels()) * std::max(StepsPerPixel(engine), kLeastStepsPerPixel);
     Threads threads = m_Threads;
-    threads.count = static_cast<int>(
-        std::min<std::int64_t>(threads.count, DivideUp(task.box.Pixels(), kPixelsPerThread)));
+    threads.count = static_cast<int>(std::min<double>(threads.count, std::ceil(steps / kStepsPerThread)));
     if (const auto* function = std::get_if<Pointwise>(&engine)) {
       m_Tally += cpu::Run(*function, task, threads);
     } else {

@@ -9,6 +9,11 @@ void Run(const SeparableWindow& window, const Task& task, const Threads& threads
 void Run(const Stencil& stencil, const Task& task, const Threads& threads);
 void Run(const Recursion& recursion, const Task& task, const Threads& threads);
 void Run(const Combination& combination, const Task& task, const Threads& threads);
+void Run(const Rank& rank, const Task& task, const Threads& threads);
+void Run(const RangeWeighted& window, const Task& task, const Threads& threads);
+void Run(const Ring& ring, const Task& task, const Threads& threads);
+void Run(const Flow& flow, const Task& task, const Threads& threads);
+void Run(const RowSum& sum, const Task& task, const Threads& threads);
 Tally Run(const Pointwise& function, const Task& task, const Threads& threads);
 
 } // namespace voxa::detail::cpu

@@ -12,15 +12,11 @@
 #define HWY_TARGET_INCLUDE "Rows.cpp"
 #include <hwy/foreach_target.h> // Must precede highway.h.
 
-#include <hwy/highway.h>
+#include "Vectors.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace voxa::detail::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 namespace {
-
-template <typename Work>
-using Tag = hn::CappedTag<Work, kVectorBytes / sizeof(Work)>;
 
 // Conversions are plain loops, which the compiler vectorises for the instruction set at hand.
 
@@ -284,7 +280,8 @@ constexpr RowFunctions<Work> kFunctions = {Load<Work>,   Store<Work>, Convert<Wo
 } // namespace
 
 const RowLibrary* GetRowLibrary() {
-  static const RowLibrary library = {hwy::TargetName(HWY_TARGET), kFunctions<float>, kFunctions<double>};
+  static const RowLibrary library = {hwy::TargetName(HWY_TARGET), kFunctions<float>, kFunctions<double>,
+                                     GetNonlinearFunctions(), GetFlowFunctions()};
   return &library;
 }
 

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "NonlinearRows.h"
 #include "voxa/detail/Box.h"
 #include "voxa/detail/Engines.h"
 #include "voxa/detail/PixelType.h"
@@ -44,6 +45,8 @@ struct RowLibrary {
   const char* instructionSet;
   RowFunctions<float> forFloat;
   RowFunctions<double> forDouble;
+  NonlinearFunctions nonlinear;
+  FlowFunctions flow;
 };
 
 const RowLibrary& CurrentRowLibrary();

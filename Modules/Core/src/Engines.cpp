@@ -1,21 +1,84 @@
 #include "voxa/detail/Engines.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace voxa::detail {
+namespace {
+
+struct Facts {
+  Extent reach;
+  double steps; ///< Fitted to the benchmark.
+  bool worksInPlace = false;
+};
+
+double Slowdown(PixelType arithmetic) {
+  return arithmetic == PixelType::Float64 ? 2.5 : 1;
+}
+
+Facts FactsOf(const SeparableWindow& window) {
+  const auto [x, y, z] = window.radius;
+  return {window.radius, (8 + 2 * static_cast<double>(x + y + z)) * Slowdown(window.arithmetic)};
+}
+
+Facts FactsOf(const Stencil& stencil) {
+  const double perSum = 4 + (stencil.isAxial ? 3 : WindowPixels(stencil.radius));
+  return {stencil.radius,
+          static_cast<double>(stencil.weights.size()) * perSum * Slowdown(stencil.arithmetic)};
+}
+
+Facts FactsOf(const Recursion& recursion) {
+  Extent reach{};
+  reach[recursion.axis] = kWholeLine;
+  return {reach, 36 * Slowdown(recursion.arithmetic), true};
+}
+
+Facts FactsOf(const Pointwise& function) {
+  return {{}, 4 * Slowdown(function.arithmetic), true};
+}
+
+Facts FactsOf(const Combination& combination) {
+  return {{}, 6 * static_cast<double>(combination.merge.gains.size()), true};
+}
+
+Facts FactsOf(const Rank& rank) {
+  const double pixels = WindowPixels(rank.radius);
+  return {rank.radius, 10 + pixels * std::min(1.5 * std::log2(pixels), 16.0)};
+}
+
+Facts FactsOf(const RangeWeighted& window) {
+  return {window.radius, 8 * WindowPixels(window.radius)};
+}
+
+Facts FactsOf(const Ring& ring) {
+  return {ring.Radius(), ring.kind == Ring::Kind::Peak ? 4.0 : 12.0};
+}
+
+Facts FactsOf(const Flow& flow) {
+  return {{1, 1, flow.dimension == 3 ? 1 : 0},
+          (flow.kind == Flow::Kind::MeanCurvature ? 30 : 70) * Slowdown(flow.arithmetic)};
+}
+
+Facts FactsOf(const RowSum& sum) {
+  return {{}, static_cast<double>(sum.length) * 8 * Slowdown(sum.arithmetic)};
+}
+
+Facts Describe(const Engine& engine) {
+  return std::visit([](const auto& parameters) { return FactsOf(parameters); }, engine);
+}
+
+} // namespace
 
 Extent Reach(const Engine& engine) {
-  Extent reach{};
-  if (const auto* window = std::get_if<SeparableWindow>(&engine)) {
-    reach = window->radius;
-  } else if (const auto* stencil = std::get_if<Stencil>(&engine)) {
-    reach = stencil->radius;
-  } else if (const auto* recursion = std::get_if<Recursion>(&engine)) {
-    reach[recursion->axis] = kWholeLine;
-  }
-  return reach;
+  return Describe(engine).reach;
 }
 
 bool WorksInPlace(const Engine& engine) {
-  return !std::holds_alternative<SeparableWindow>(engine) && !std::holds_alternative<Stencil>(engine);
+  return Describe(engine).worksInPlace;
+}
+
+double StepsPerPixel(const Engine& engine) {
+  return Describe(engine).steps;
 }
 
 double WindowPixels(const Extent& radius) {

@@ -3,12 +3,16 @@
 #include <type_traits>
 #include <vector>
 
+#include "voxa/BilateralImageFilter.h"
 #include "voxa/BinaryThresholdImageFilter.h"
 #include "voxa/BoxMeanImageFilter.h"
 #include "voxa/CastImageFilter.h"
 #include "voxa/ClampImageFilter.h"
+#include "voxa/CurvatureAnisotropicDiffusionImageFilter.h"
+#include "voxa/CurvatureFlowImageFilter.h"
 #include "voxa/DiscreteGaussianImageFilter.h"
 #include "voxa/Factory.h"
+#include "voxa/GradientAnisotropicDiffusionImageFilter.h"
 #include "voxa/GradientImageFilter.h"
 #include "voxa/GradientMagnitudeImageFilter.h"
 #include "voxa/GradientMagnitudeRecursiveGaussianImageFilter.h"
@@ -17,6 +21,7 @@
 #include "voxa/LaplacianImageFilter.h"
 #include "voxa/LaplacianRecursiveGaussianImageFilter.h"
 #include "voxa/MeanImageFilter.h"
+#include "voxa/MedianImageFilter.h"
 #include "voxa/NeighborhoodOperatorImageFilter.h"
 #include "voxa/RecursiveGaussianImageFilter.h"
 #include "voxa/ShiftScaleImageFilter.h"
@@ -35,16 +40,17 @@ void Append(std::vector<Override>& list) {
 template <typename In, typename Out>
 void AppendPair(std::vector<Override>& list) {
   Append<BinaryThresholdImageFilter<In, Out>, //
-         BoxMeanImageFilter<In, Out>, CastImageFilter<In, Out>, ClampImageFilter<In, Out>,
-         DiscreteGaussianImageFilter<In, Out>, GradientMagnitudeImageFilter<In, Out>,
-         GradientMagnitudeRecursiveGaussianImageFilter<In, Out>,
-         LaplacianRecursiveGaussianImageFilter<In, Out>, MeanImageFilter<In, Out>,
+         BilateralImageFilter<In, Out>, BoxMeanImageFilter<In, Out>, CastImageFilter<In, Out>,
+         ClampImageFilter<In, Out>, DiscreteGaussianImageFilter<In, Out>,
+         GradientMagnitudeImageFilter<In, Out>, GradientMagnitudeRecursiveGaussianImageFilter<In, Out>,
+         LaplacianRecursiveGaussianImageFilter<In, Out>, MeanImageFilter<In, Out>, MedianImageFilter<In, Out>,
          NeighborhoodOperatorImageFilter<In, Out>, NeighborhoodOperatorImageFilter<In, Out, double>,
          RecursiveGaussianImageFilter<In, Out>, ShiftScaleImageFilter<In, Out>,
          SmoothingRecursiveGaussianImageFilter<In, Out>>(list);
   // Stock ITK does not compile these for other types.
   if constexpr (std::is_floating_point_v<typename Out::PixelType>) {
-    Append<SobelEdgeDetectionImageFilter<In, Out>>(list);
+    Append<CurvatureAnisotropicDiffusionImageFilter<In, Out>, CurvatureFlowImageFilter<In, Out>,
+           GradientAnisotropicDiffusionImageFilter<In, Out>, SobelEdgeDetectionImageFilter<In, Out>>(list);
     if constexpr (std::is_floating_point_v<typename In::PixelType>) {
       Append<LaplacianImageFilter<In, Out>>(list);
     }

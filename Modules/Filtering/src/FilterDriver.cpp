@@ -61,7 +61,10 @@ void FilterDriver::DriveGeneration() {
   try {
     m_LastRun = WithItkExceptions(m_Filter.GetNameOfClass(), [&] { return Generate(); });
   } catch (...) {
-    m_Filter.GetIndexedOutputs().at(0)->ReleaseData();
+    if (!std::exchange(m_OutputSurvives, false)) {
+      m_Filter.GetIndexedOutputs().at(0)->ReleaseData();
+      Restart();
+    }
     throw;
   }
   m_LastRun.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -82,7 +85,10 @@ RunReport FilterDriver::Generate() {
   const BackendRequest request = t_StaysWithStock && m_Backend == Backend::Auto
                                      ? BackendRequest{Backend::ITK, false, "the filter that it is part of"}
                                      : ResolveBackend(m_Backend);
-  if (request.backend == Backend::ITK) {
+  if (request.backend == Backend::ITK && request.isStrict && !HasStock()) {
+    throw Error("ITK has no such filter, so it cannot run on the ITK back end");
+  }
+  if (request.backend == Backend::ITK && HasStock()) {
     return RunStock(ports, std::string(request.origin) + " asked for it", true);
   }
   std::optional<Operation> operation;
@@ -97,7 +103,8 @@ RunReport FilterDriver::Generate() {
     }
     return RunStock(ports, std::string("fell back to ITK, since ") + limit.what(), false);
   }
-  return RunOperation(std::move(*operation), request);
+  return operation->loop ? RunLoop(std::move(*operation), request)
+                         : RunOperation(std::move(*operation), request);
 }
 
 RunReport FilterDriver::RunStock(const std::optional<Ports>& ports, const std::string& reason,
@@ -136,20 +143,12 @@ RunReport FilterDriver::RunOperation(Operation operation, const BackendRequest& 
   ReportProgress(0);
   const Ports before = GetPorts().value();
   RunReport report;
-  MirroredVolume output;
-  if (Residence* residence = ResidentImage::ResidenceOf(before.output.image)) {
-    output = residence->Peek();
-  }
+  MirroredVolume output = PeekOutput();
 
   WithInput(before.input, [&](MirroredVolume& input) {
-    BeginGeneration();
-    ImagePort port = GetPorts().value().output;
-    if (output.host.Bytes() != port.buffered.Bytes()) {
-      output.device = nullptr;
-    }
-    output.host = port.buffered;
+    const ImagePort port = AllocateOutput(before.input);
+    output = Rehoused(std::move(output), port);
     const bool isInPlace = output.host.host == input.host.host;
-    port.hasSolePixels |= isInPlace && before.input.hasSolePixels; // The input is released after the run.
 
     report = Execute(MakeJob(std::move(operation), port, request), input, output);
     if (isInPlace) {
@@ -160,6 +159,23 @@ RunReport FilterDriver::RunOperation(Operation operation, const BackendRequest& 
   EndGeneration();
   m_Filter.UpdateProgress(1);
   return report;
+}
+
+MirroredVolume FilterDriver::PeekOutput() const {
+  Residence* residence = ResidentImage::ResidenceOf(GetPorts().value().output.image);
+  return residence != nullptr ? residence->Peek() : MirroredVolume{};
+}
+
+MirroredVolume FilterDriver::Rehoused(MirroredVolume old, const ImagePort& output) {
+  return {output.buffered, old.host.Bytes() == output.buffered.Bytes() ? std::move(old.device) : nullptr};
+}
+
+ImagePort FilterDriver::AllocateOutput(const ImagePort& input) {
+  BeginGeneration();
+  ImagePort port = GetPorts().value().output;
+  // After a run in place, the input is released.
+  port.hasSolePixels |= port.buffered.host == input.buffered.host && input.hasSolePixels;
+  return port;
 }
 
 void FilterDriver::ReportProgress(double fraction) {

@@ -88,8 +88,9 @@ Delivery FilterDriver::ChooseDelivery(const ImagePort& output) const {
     return m_KeepsOnDevice ? Delivery::Device : Delivery::Host;
   }
   const bool ownsPixels = output.hasSolePixels || output.buffered.host == nullptr;
-  const bool goesUnseen = output.image->ShouldIReleaseData() && ownsPixels &&
-                          !IsObserved<itk::EndEvent, itk::AbortEvent>(m_Consumer->m_Filter);
+  const bool goesUnseen =
+      output.image->ShouldIReleaseData() && ownsPixels &&
+      !IsObserved<itk::EndEvent, itk::AbortEvent, itk::IterationEvent>(m_Consumer->m_Filter);
   return goesUnseen ? Delivery::Device : Delivery::HostAndDevice;
 }
 

@@ -73,13 +73,7 @@ Launch StartMarch(const std::string& kernel, const Task& task, PixelType work, c
     return tiles * RoundUp(shape.width + 2 * radius[0], 4) * (shape.Height() + 2 * radius[1]) *
            Traits(work).bytes;
   });
-  Extent share = {tile.width, tile.Height(), MarchDepth(radius[2])};
-  const auto enough = static_cast<std::size_t>(kGroupsPerComputeUnit * limits.computeUnits);
-  while (share[2] > 2 * radius[2] + 1 && CountGroups(task.box, share) < enough) {
-    share[2] /= 2;
-  }
-  share[2] = DivideUp(task.box.size[2], DivideUp(task.box.size[2], share[2]));
-
+  const Extent share = ShareOfMarch(task.box, tile, radius[2], limits);
   Launch launch = StartLaunch(kernel, task, work, limits, tile.threads, share[2]);
   launch.groups = CountGroups(task.box, share);
   launch.Define("GROUP_X", tile.width);
@@ -88,6 +82,16 @@ Launch StartMarch(const std::string& kernel, const Task& task, PixelType work, c
   launch.Define("RADIUS_Z", radius[2]);
   launch.Define("SHRINKS", border == Border::Shrink);
   return launch;
+}
+
+Extent ShareOfMarch(const Box& box, const TileShape& tile, std::int64_t radius, const Limits& limits) {
+  Extent share = {tile.width, tile.Height(), MarchDepth(radius)};
+  const auto enough = static_cast<std::size_t>(kGroupsPerComputeUnit * limits.computeUnits);
+  while (share[2] > 2 * radius + 1 && CountGroups(box, share) < enough) {
+    share[2] /= 2;
+  }
+  share[2] = DivideUp(box.size[2], DivideUp(box.size[2], share[2]));
+  return share;
 }
 
 Launch StartRows(const std::string& kernel, const Task& task, PixelType work, const Limits& limits) {

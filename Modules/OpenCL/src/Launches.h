@@ -17,6 +17,11 @@ Launch MakeLaunch(const Stencil& stencil, const Task& task, const Limits& limits
 Launch MakeLaunch(const Recursion& recursion, const Task& task, const Limits& limits);
 Launch MakeLaunch(const Pointwise& function, const Task& task, const Limits& limits);
 Launch MakeLaunch(const Combination& combination, const Task& task, const Limits& limits);
+Launch MakeLaunch(const Rank& rank, const Task& task, const Limits& limits);
+Launch MakeLaunch(const RangeWeighted& window, const Task& task, const Limits& limits);
+Launch MakeLaunch(const Ring& ring, const Task& task, const Limits& limits);
+Launch MakeLaunch(const Flow& flow, const Task& task, const Limits& limits);
+Launch MakeLaunch(const RowSum& sum, const Task& task, const Limits& limits);
 
 /// Whether a window has a kernel of its own, rather than one for each axis.
 bool IsFused(const SeparableWindow& window, PixelType output);
@@ -30,6 +35,9 @@ Launch StartLaunch(const std::string& kernel, const Task& task, PixelType work, 
 /// A launch of a kernel that uses tile.cl, with `tiles` of them in local memory.
 Launch StartMarch(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
                   const TileShapes& shapes, const Extent& radius, Border border, int tiles);
+
+/// The pixels of a work-group that marches along z: as deep as leaves the device enough groups.
+Extent ShareOfMarch(const Box& box, const TileShape& tile, std::int64_t radius, const Limits& limits);
 
 /// A launch of a kernel that uses rows.cl.
 Launch StartRows(const std::string& kernel, const Task& task, PixelType work, const Limits& limits);

@@ -26,6 +26,7 @@ FoundDevice Inspect(const cl::Platform& platform, const cl::Device& device) {
   found.limits.largestAllocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
   found.limits.computeUnits = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
   found.limits.megahertz = static_cast<int>(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>());
+  found.limits.isGPU = found.info.isGPU;
   found.limits.hasFloat64 = found.info.hasFloat64;
   found.limits.sharesHostMemory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != CL_FALSE;
   return found;

@@ -16,6 +16,7 @@ struct Limits {
   std::uint64_t largestAllocation = 0;
   int computeUnits = 0;
   int megahertz = 0;
+  bool isGPU = false;
   bool hasFloat64 = false;
   bool sharesHostMemory = false;
 };

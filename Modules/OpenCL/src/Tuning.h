@@ -24,6 +24,17 @@ inline constexpr TileShapes kWideWindowTiles = {{{256, 32, 4}, {128, 32, 4}, kSm
 inline constexpr TileShapes kStencilTiles = {{{128, 64, 4}, {128, 32, 4}, kSmallestTile}};
 inline constexpr TileShapes kAxisTiles = {{{256, 64, 8}, {128, 32, 8}, {64, 32, 8}}};
 inline constexpr TileShapes kRowTiles = {{{256, 64, 4}, {128, 32, 4}, {64, 32, 4}}};
+inline constexpr TileShapes kNetworkTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32, 4}}};
+inline constexpr TileShapes kFlowTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32, 4}}};
+inline constexpr TileShapes kHeavyFlowTiles = {{{128, 32, 2}, {64, 32, 2}, {32, 32, 2}}};
+/// The width sets the order of a sum, and so is the same on every device.
+inline constexpr TileShapes kSumTiles = {{{256, 32, 1}, {64, 32, 1}, {32, 32, 1}}};
+
+/// A bilateral filter's table of up to this size is kept in local memory.
+inline constexpr std::size_t kLocalSteps = 256;
+
+/// The 32-bit registers that a median's window may take.
+inline constexpr double kLargestNetwork = 125;
 
 /// A recursion's work-items take a line each, and hold this much of it in registers at a time.
 inline constexpr TileShapes kLineTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};

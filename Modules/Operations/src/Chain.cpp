@@ -31,6 +31,7 @@ PixelType OutputType(Yields yields, PixelType input, const Arguments& arguments,
       return input;
     case Yields::Float:
       return PixelType::Float32;
+    case Yields::Evolved:
     case Yields::Real:
       return real;
     case Yields::Mask:
@@ -41,15 +42,6 @@ PixelType OutputType(Yields yields, PixelType input, const Arguments& arguments,
   return static_cast<PixelType>(arguments.Number("to"));
 }
 
-void AppendRounding(Operation& operation, PixelType type) {
-  ImageFacts images;
-  images.input = operation.Format(operation.Last()).type;
-  images.output = type;
-  if (images.input != type) {
-    operation.Add(Round(images).passes.front().engine, {operation.Last()}, {type});
-  }
-}
-
 } // namespace
 
 Chain::Chain(const std::vector<Call>& calls, const ImageFacts& images, bool isItkExact) {
@@ -57,6 +49,9 @@ Chain::Chain(const std::vector<Call>& calls, const ImageFacts& images, bool isIt
   PixelType promised = images.input; // What the pixels are to be in the end, though they may be real for now.
   for (const Call& call : calls) {
     const Step& step = *call.step;
+    if (step.takes == Takes::Stored) {
+      RoundTo(promised, now);
+    }
     try {
       const Arguments arguments = WithDefaults(call);
       now.output = OutputType(step.yields, now.input, arguments, isItkExact);
@@ -66,13 +61,23 @@ Chain::Chain(const std::vector<Call>& calls, const ImageFacts& images, bool isIt
     } catch (const Error& error) {
       throw Error(step.name + ": " + error.what());
     }
-    if (!step.KeepsType()) {
-      promised = now.output;
-      m_KeepsType = false;
-    }
+    promised = step.KeepsType() && !isItkExact ? promised : now.output;
+    m_KeepsType = m_KeepsType && step.KeepsType() && promised == images.input;
     now.input = now.output;
   }
-  AppendRounding(m_Stages.back().operation, promised);
+  RoundTo(promised, now);
+}
+
+/// Within the last stage where it can, so that the real pixels only ever exist a slab at a time.
+void Chain::RoundTo(PixelType type, ImageFacts& images) {
+  images.output = type;
+  if (images.input != type && m_Stages.back().operation.loop) {
+    m_Stages.push_back({m_Stages.back().step, Rounding(images)});
+  } else if (images.input != type) {
+    Operation& last = m_Stages.back().operation;
+    last.Add(Rounding(images).passes.front().engine, {last.Last()}, {type});
+  }
+  images.input = type;
 }
 
 PixelFormat Chain::OutputFormat() const {

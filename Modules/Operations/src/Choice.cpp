@@ -1,10 +1,12 @@
 #include "Choice.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include "Costs.h"
 #include "OpenCLBackend.h"
 #include "PassRunner.h"
+#include "Sketch.h"
 #include "Slabs.h"
 
 namespace voxa::detail {
@@ -16,7 +18,8 @@ std::atomic<std::int64_t> g_ForgoneMicroseconds{0};
 /// Whether the work seen so far, this job included, repays an investment. If it does, it is used up, so a
 /// device that is missing or keeps failing is only tried again after as much work again.
 bool Repays(double saving, double investment) {
-  const std::int64_t forgone = g_ForgoneMicroseconds += static_cast<std::int64_t>(saving * 1e6);
+  const std::int64_t forgone = g_ForgoneMicroseconds +=
+      static_cast<std::int64_t>(std::min(saving, 1e6) * 1e6);
   const bool repays = static_cast<double>(forgone) >= investment * 1e6;
   if (repays) {
     g_ForgoneMicroseconds = 0;
@@ -27,12 +30,8 @@ bool Repays(double saving, double investment) {
 int CountUnbuiltPrograms(const Job& job, DeviceProcessor& device) {
   const Operation operation = Lower(job.operation, device);
   int unbuilt = 0;
-  for (const Pass& pass : operation.passes) {
-    Task task{{}, {pass.output, job.box, {}, {}}, job.box, job.box};
-    for (const Slot input : pass.inputs) {
-      task.inputs.push_back({operation.Format(input), job.box, {}, {}});
-    }
-    unbuilt += device.IsBuilt(pass.engine, task) ? 0 : 1;
+  for (const Sketch& sketch : SketchTasks(operation, job.box, job.box)) {
+    unbuilt += device.IsBuilt(sketch.engine, sketch.task) ? 0 : 1;
   }
   return unbuilt;
 }
@@ -80,6 +79,20 @@ Choice ChooseBackend(const Job& job, const MirroredVolume& input) {
     return {nullptr, "the work so far would not repay building this filter's programs"};
   }
   return {std::move(device), "the GPU is faster for this job, counting transfers"};
+}
+
+std::string ExcuseDevice(const BackendRequest& request, const DeviceError& error) {
+  if (request.isStrict) {
+    throw DeviceError(std::string("cannot run on OpenCL: ") + error.what());
+  }
+  return std::string("fell back from OpenCL: ") + error.what();
+}
+
+void CreditDevice(const DeviceProcessor& device, RunReport& report) {
+  report.backend = Backend::OpenCL;
+  report.device = device.Name();
+  const std::string remark = device.Remark();
+  report.reason += remark.empty() ? "" : "; " + remark;
 }
 
 } // namespace voxa::detail

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "Processor.h"
+#include "voxa/detail/Error.h"
 #include "voxa/detail/Executor.h"
 
 namespace voxa::detail {
@@ -16,5 +17,11 @@ struct Choice {
 /// Follows the job's request, or else weighs the costs. Throws DeviceError if the device it wants cannot
 /// start.
 Choice ChooseBackend(const Job& job, const MirroredVolume& input);
+
+/// The reason for going on without the device. Throws instead if the request is strict.
+std::string ExcuseDevice(const BackendRequest& request, const DeviceError& error);
+
+/// Has the report say that this device did the work.
+void CreditDevice(const DeviceProcessor& device, RunReport& report);
 
 } // namespace voxa::detail

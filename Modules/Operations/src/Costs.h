@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Processor.h"
 #include "voxa/detail/Executor.h"
 
 /// The one table of what things cost. Auto chooses by it, and long runs are cut into pieces by it.
@@ -8,10 +9,9 @@ namespace voxa::detail {
 inline constexpr double kDeviceStartSeconds = 0.7;
 inline constexpr double kProgramBuildSeconds = 0.3;
 
-/// One pass over this many output pixels.
-Estimate EstimatePass(const Operation& operation, const Pass& pass, std::int64_t pixels, int threads);
+Estimate EstimateTask(const Engine& engine, const Task& task, int threads);
 
-/// All passes, without launches and transfers.
+/// All its tasks, without transfers.
 Estimate EstimateOperation(const Operation& operation, const Box& box, const Box& bounds, int threads);
 
 /// Moving this much between plain host memory and the device, one way.

@@ -11,6 +11,7 @@
 #include "Slabs.h"
 #include "voxa/detail/Error.h"
 #include "voxa/detail/HostMemory.h"
+#include "voxa/detail/Iteration.h"
 
 namespace voxa::detail {
 namespace {
@@ -61,16 +62,10 @@ bool TryDevice(const Job& job, MirroredVolume& input, MirroredVolume& output, Ru
     }
     const auto run = [&](MirroredVolume& result) { RunOnDevice(job, *choice.device, input, result, report); };
     input.host.host == output.host.host ? ThroughCopy(job.threads, output, run) : run(output);
-    report.backend = Backend::OpenCL;
-    report.device = choice.device->Name();
-    const std::string remark = choice.device->Remark();
-    report.reason += remark.empty() ? "" : "; " + remark;
+    CreditDevice(*choice.device, report);
     return true;
   } catch (const DeviceError& error) {
-    if (job.request.isStrict) {
-      throw DeviceError(std::string("cannot run on OpenCL: ") + error.what());
-    }
-    report.reason = std::string("fell back from OpenCL: ") + error.what();
+    report.reason = ExcuseDevice(job.request, error);
     return false;
   }
 }
@@ -78,6 +73,13 @@ bool TryDevice(const Job& job, MirroredVolume& input, MirroredVolume& output, Ru
 } // namespace
 
 RunReport Execute(const Job& job, MirroredVolume& input, MirroredVolume& output) {
+  if (job.operation.loop) {
+    Iteration iteration(job, input, {output.host, std::move(output.device)});
+    for (std::uint64_t round = 0; round < job.operation.loop->count; ++round) {
+      iteration.Advance(job.operation.loop->round);
+    }
+    return iteration.Finish(output);
+  }
   if (input.host.host == output.host.host && !input.hostIsStale && !job.request.isStrict &&
       OnlyConverts(job.operation)) {
     output = input;

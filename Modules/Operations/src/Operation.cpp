@@ -13,6 +13,12 @@ double ImageFacts::NonZeroSpacing(int axis) const {
   return spacing[axis];
 }
 
+void Operation::ConvertTo(PixelType type) {
+  if (Format(Last()).type != type) {
+    Add(Pointwise{Pointwise::Kind::Convert, Format(Last()).type}, {Last()}, {type});
+  }
+}
+
 Operation SinglePass(const ImageFacts& images, Engine engine, int components) {
   Operation operation(images.input);
   operation.Add(std::move(engine), {0}, {images.output, components});

@@ -1,15 +1,12 @@
 #include "PassRunner.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "Costs.h"
 #include "Slabs.h"
 
 namespace voxa::detail {
 namespace {
-
-constexpr double kPieceSeconds = 0.025;
 
 /// Adds a pass for each axis along which the window extends, z first, and returns the last one's slot.
 Slot AddByAxis(Operation& operation, const SeparableWindow& window, Slot input, PixelFormat output) {
@@ -50,17 +47,17 @@ Operation Lower(const Operation& operation, const Processor& processor) {
     newSlots.push_back(splits ? AddByAxis(lowered, *window, inputs[0], pass.output)
                               : lowered.Add(pass.engine, inputs, pass.output));
   }
+  lowered.loop = operation.loop;
   return lowered;
 }
 
 PassRunner::PassRunner(const Job& job, const Box& bounds, Processor& processor,
                        std::optional<double> deviceSlowness)
-    : m_Job(job),
-      m_Bounds(bounds),
+    : m_Bounds(bounds),
       m_Processor(processor),
-      m_DeviceSlowness(deviceSlowness),
       m_Operation(Lower(job.operation, processor)),
-      m_TotalSeconds(Seconds(EstimateOperation(m_Operation, job.box, bounds, job.threads.count))) {}
+      m_Pacer(job, EstimateOperation(m_Operation, job.box, bounds, job.threads.count), processor,
+              deviceSlowness) {}
 
 void PassRunner::Run(const Volume& input, const Volume& output, const Box& slab) {
   const std::vector<Box> boxes = NeededBoxes(m_Operation, slab, m_Bounds);
@@ -88,39 +85,8 @@ void PassRunner::Run(const Volume& input, const Volume& output, const Box& slab)
       task.output = overwrites ? first : borrows ? output : m_Processor.Allocate(pass.output, task.box);
       volumes[slot] = task.output;
     }
-    RunPass(pass, std::move(task));
+    m_Pacer.Run(pass.engine, std::move(task));
   }
-}
-
-void PassRunner::CheckIn() const {
-  if (m_Job.progress) {
-    // Halos are computed more than once, so the estimate can be overrun.
-    m_Job.progress(std::min(m_DoneSeconds / m_TotalSeconds, 0.99));
-  }
-}
-
-void PassRunner::RunPass(const Pass& pass, Task task) {
-  const auto pixels = static_cast<double>(task.box.Pixels());
-  const double seconds = Seconds(EstimatePass(m_Operation, pass, task.box.Pixels(), m_Job.threads.count));
-  constexpr double kFewestPixels = 4096;
-  const double piecePixels = std::max(pixels * std::min(1.0, kPieceSeconds / seconds), kFewestPixels);
-
-  for (const Box& piece : CutIntoPieces(task.box, std::llround(piecePixels), Reach(pass.engine))) {
-    task.box = piece;
-    m_Processor.Run(pass.engine, task);
-    const double share = seconds * static_cast<double>(piece.Pixels()) / pixels;
-    m_DoneSeconds += share;
-    m_QueuedSeconds += share;
-    if (m_QueuedSeconds > kPieceSeconds / 2) {
-      m_Processor.Finish();
-      m_QueuedSeconds = 0;
-    }
-    CheckIn();
-  }
-}
-
-double PassRunner::Seconds(const Estimate& estimate) const {
-  return m_DeviceSlowness ? estimate.device * *m_DeviceSlowness : estimate.cpu;
 }
 
 } // namespace voxa::detail

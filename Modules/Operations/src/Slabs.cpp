@@ -1,6 +1,7 @@
 #include "Slabs.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace voxa::detail {
 namespace {
@@ -96,10 +97,14 @@ std::optional<std::vector<Box>> PlanSlabs(const Operation& operation, const Box&
 }
 
 std::vector<Box> CutIntoPieces(const Box& box, std::int64_t pixels, const Extent& reach) {
+  // A piece that is thin beside the window would be mostly halo.
+  const auto edge = static_cast<std::int64_t>(std::cbrt(static_cast<double>(pixels)));
   Box piece = box;
   for (int axis = 2; axis >= 0; --axis) {
     if (piece.Pixels() > pixels && reach[axis] != kWholeLine) {
-      piece.size[axis] = std::max<std::int64_t>(1, pixels / (piece.Pixels() / piece.size[axis]));
+      const std::int64_t thinnest =
+          std::clamp<std::int64_t>(std::min(4 * reach[axis], edge), 1, piece.size[axis]);
+      piece.size[axis] = std::max(thinnest, pixels / (piece.Pixels() / piece.size[axis]));
     }
   }
   return Split(box, piece.size);

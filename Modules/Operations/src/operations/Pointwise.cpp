@@ -44,7 +44,7 @@ Operation ShiftScale(const ImageFacts& images, double shift, double scale) {
   return SinglePass(images, function);
 }
 
-Operation Round(const ImageFacts& images) {
+Operation Rounding(const ImageFacts& images) {
   const PixelTraits& output = Traits(images.output);
   const bool inFloat = FitsFloat(images.input) && FitsFloat(images.output);
   return SinglePass(images,

@@ -8,6 +8,7 @@
 namespace voxa::detail {
 
 std::vector<Step> SmoothingSteps();
+std::vector<Step> DenoisingSteps();
 std::vector<Step> DerivativeSteps();
 std::vector<Step> PointwiseSteps();
 

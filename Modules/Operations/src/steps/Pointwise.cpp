@@ -73,7 +73,7 @@ std::vector<Step> PointwiseSteps() {
        Yields::Chosen,
        {Declared(Parameter::Kind::Type, "to", "The pixel type").From(0, kPixelTraits.size() - 1)},
        [](const ImageFacts& images, const Arguments&, bool isItkExact) {
-         return isItkExact || !Traits(images.output).isInteger ? Cast(images) : Round(images);
+         return isItkExact || !Traits(images.output).isInteger ? Cast(images) : Rounding(images);
        }},
   };
 }

@@ -9,11 +9,12 @@
 
 #include "voxa/detail/Box.h"
 #include "voxa/detail/PixelType.h"
+#include "voxa/detail/engines/Nonlinear.h"
 
 /// An engine is a shape of computation that many filters share. Each back end implements each engine once.
 ///
-/// Every engine names its `arithmetic`. Float64 rounds each product and each sum, in the stated order, so
-/// that it can repeat stock ITK's bits. Float32 may fuse and reorder. Int32 is exact.
+/// An engine that computes names its `arithmetic`. Float64 rounds each product and each sum, in the stated
+/// order, so that it can repeat stock ITK's bits. Float32 may fuse and reorder. Int32 is exact.
 namespace voxa::detail {
 
 enum class Border {
@@ -128,13 +129,17 @@ struct Combination {
   PixelType arithmetic = PixelType::Float32;
 };
 
-using Engine = std::variant<SeparableWindow, Stencil, Recursion, Pointwise, Combination>;
+using Engine = std::variant<SeparableWindow, Stencil, Recursion, Pointwise, Combination, Rank, RangeWeighted,
+                            Ring, Flow, RowSum>;
 
 /// How far from an output pixel the engine reads.
 Extent Reach(const Engine& engine);
 
 /// Whether the engine may be given one volume as both its input and its output.
 bool WorksInPlace(const Engine& engine);
+
+/// Its work for an output pixel, where a step is one tap of a sum in float on the CPU.
+double StepsPerPixel(const Engine& engine);
 
 /// The pixels in a window of this radius; a double, since the product may overflow.
 double WindowPixels(const Extent& radius);

@@ -74,6 +74,8 @@ protected:
   }
 
 private:
+  /// Whether stock's BeforeThreadedGenerateData must run. TSelf may hide this.
+  static constexpr bool kNeedsStockHooks = true;
   static constexpr bool kIsAccelerated =
       ImageLayout<Input>::kIsScalar && unsigned{Input::ImageDimension} == unsigned{Output::ImageDimension} &&
       (VOutput == OutputPixels::Scalar ? ImageLayout<Output>::kIsScalar : ImageLayout<Output>::kIsKnown);
@@ -96,6 +98,7 @@ private:
       images.output = *ImageLayout<Output>::kType;
       images.size = ToBox(input.GetLargestPossibleRegion()).size;
       images.spacing = PerAxis(input.GetSpacing(), 1.0);
+      images.origin = PerAxis(input.GetOrigin(), 0.0);
       for (int row = 0; row < images.dimension; ++row) {
         std::copy_n(input.GetDirection()[row], images.dimension, images.direction[row].begin());
       }
@@ -113,7 +116,9 @@ private:
         ProvideBuffer(*this->GetOutput());
       }
       this->AllocateOutputs();
-      this->BeforeThreadedGenerateData();
+      if constexpr (TSelf::kNeedsStockHooks) {
+        this->BeforeThreadedGenerateData();
+      }
     }
   }
 

@@ -11,6 +11,8 @@
 
 namespace voxa::detail {
 
+class Iteration;
+
 /// The part of every Voxa filter that does not depend on its types. It keeps ITK's pipeline contract and the
 /// coherence rule, and leaves the work to the executor.
 class FilterDriver {
@@ -26,6 +28,11 @@ protected:
   struct Ports {
     ImagePort input;
     ImagePort output;
+  };
+
+  struct Looping {
+    bool isResuming = false; ///< It goes on from the pixels that its output holds.
+    bool willResume = false;
   };
 
   explicit FilterDriver(itk::ProcessObject& filter) : m_Filter(filter) {}
@@ -59,6 +66,12 @@ private:
   virtual void BeginGeneration() = 0;
   virtual void EndGeneration() = 0;
   virtual void GenerateWithStock() = 0;
+  virtual bool HasStock() const { return true; }
+
+  /// For a filter whose operation has a loop.
+  virtual Looping GetLooping() { return {}; }
+  virtual void Restart() {}
+  virtual void Iterate(Iteration& /*iteration*/) {}
 
   itk::DataObject* GetPrimaryImage() const;
   bool HasOtherSources() const;
@@ -73,6 +86,11 @@ private:
   RunReport Generate();
   RunReport RunStock(const std::optional<Ports>& ports, const std::string& reason, bool staysWithStock);
   RunReport RunOperation(Operation operation, const BackendRequest& request);
+  RunReport RunLoop(Operation operation, const BackendRequest& request);
+  /// The last result's device memory, which the next may reuse once it has its own host buffer.
+  MirroredVolume PeekOutput() const;
+  static MirroredVolume Rehoused(MirroredVolume old, const ImagePort& output);
+  ImagePort AllocateOutput(const ImagePort& input);
   void ReportProgress(double fraction);
 
   itk::ProcessObject& m_Filter;
@@ -80,6 +98,7 @@ private:
   RunReport m_LastRun;
   Tally m_Tally;
   bool m_IsUpdating = false;
+  bool m_OutputSurvives = false; ///< The run has thrown, but left the output whole.
   bool m_KeepsOnDevice = false;
   FilterDriver* m_Consumer = nullptr; ///< The Voxa filter that is pulling the output, with no one in between.
   Handoff m_Handoff;

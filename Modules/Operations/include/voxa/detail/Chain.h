@@ -25,7 +25,7 @@ public:
   };
 
   struct Result {
-    std::vector<RunReport> runs;     ///< One for each call.
+    std::vector<RunReport> runs;
     std::uint64_t clampedPixels = 0; ///< By casts.
   };
 
@@ -46,6 +46,8 @@ private:
     const Step* step;
     Operation operation;
   };
+
+  void RoundTo(PixelType type, ImageFacts& images);
 
   std::vector<Stage> m_Stages;
   bool m_KeepsType = true;

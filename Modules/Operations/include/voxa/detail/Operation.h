@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct ImageFacts {
   PixelType output = PixelType::Float32; ///< Of one component.
   Extent size{1, 1, 1};
   std::array<double, 3> spacing{1, 1, 1};
+  std::array<double, 3> origin{};
   Matrix direction{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
   /// Throws Error, as stock ITK does, if the spacing is zero.
@@ -33,10 +35,28 @@ struct Pass {
   PixelFormat output;
 };
 
+/// A pass over whole volumes, whose slots are a loop's registers.
+struct Assignment {
+  Pass pass;
+  Slot output;
+};
+
+using Round = std::vector<Assignment>;
+
+/// Register 0 is the image that evolves. The first few registers are kept from round to round.
+struct Loop {
+  static constexpr Slot kKept = 2;
+  static constexpr Slot kRegisters = 8;
+
+  Round round;
+  std::uint64_t count = 0;
+};
+
 /// A filter as plain data. What it reads, what it costs and how it splits all follow from its passes.
 struct Operation {
   PixelFormat input;
   std::vector<Pass> passes;
+  std::optional<Loop> loop; ///< Follows the passes, which are then one conversion.
 
   explicit Operation(PixelType inputType) : input{inputType} {}
 
@@ -47,6 +67,9 @@ struct Operation {
     passes.push_back({std::move(engine), std::move(inputs), output});
     return Last();
   }
+
+  /// Adds a pass that converts the result as a static_cast does, unless it has this type already.
+  void ConvertTo(PixelType type);
 };
 
 /// An operation of one pass.

@@ -68,6 +68,7 @@ private:
 /// The pixel type that a step gives.
 enum class Yields {
   Rounded, ///< The input's. Integers are worked on as real numbers, unless ITK's bits are asked for.
+  Evolved, ///< The same, but Real if ITK's bits are asked for.
   Same,    ///< The input's.
   Float,
   Real,  ///< Float, or double if float cannot hold the input.
@@ -77,6 +78,12 @@ enum class Yields {
 
 /// What the components of a step's output pixel are.
 enum class Components { One, Gradient, SymmetricMatrix };
+
+/// What a step wants of integers that earlier steps have left real.
+enum class Takes {
+  Any,
+  Stored ///< They are rounded to their type first.
+};
 
 struct Step {
   /// Given images whose output type follows `yields`, and whether ITK's bits are asked for.
@@ -89,8 +96,11 @@ struct Step {
   std::vector<Parameter> parameters;
   Describe describe;
   Components components = Components::One;
+  Takes takes = Takes::Any;
 
-  bool KeepsType() const { return yields == Yields::Rounded || yields == Yields::Same; }
+  bool KeepsType() const {
+    return yields == Yields::Rounded || yields == Yields::Evolved || yields == Yields::Same;
+  }
 };
 
 const std::vector<Step>& AllSteps();

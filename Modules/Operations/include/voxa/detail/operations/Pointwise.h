@@ -14,6 +14,6 @@ Operation Clamp(const ImageFacts& images, double lower, double upper);
 Operation ShiftScale(const ImageFacts& images, double shift, double scale);
 
 /// To the nearest value of an integer output type. It saturates and tallies likewise.
-Operation Round(const ImageFacts& images);
+Operation Rounding(const ImageFacts& images);
 
 } // namespace voxa::detail

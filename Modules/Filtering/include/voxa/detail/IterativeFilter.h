@@ -1,0 +1,99 @@
+#pragma once
+
+#include <itkEventObject.h>
+
+#include <typeinfo>
+#include <utility>
+
+#include "voxa/detail/AcceleratedFilter.h"
+#include "voxa/detail/Iteration.h"
+
+namespace voxa::detail {
+
+/// Base of the filters that derive from itk::DenseFiniteDifferenceImageFilter. Stock's own loop runs, with
+/// its halting, events and abort, and only the steps that touch pixels are replaced. TFunction is stock's
+/// equation.
+template <typename TSelf, typename TStock, typename TFunction, OutputPixels VOutput = OutputPixels::Scalar>
+class IterativeFilter : public AcceleratedFilter<TSelf, TStock, VOutput> {
+protected:
+  using TimeStep = typename TStock::TimeStepType;
+
+  IterativeFilter() = default;
+
+  /// The work of the iteration that is about to be applied.
+  virtual Round NextRound() = 0;
+
+  /// Called where an observer or the caller could next ask the filter what it has measured.
+  virtual void Publish(Iteration& /*iteration*/) {}
+
+  bool IsIteratingHere() const { return m_Iteration != nullptr; }
+
+  /// Throws NotAccelerated if the application has changed what an iteration does.
+  TFunction& RequireStockEquation() const {
+    auto* function = this->GetDifferenceFunction().GetPointer();
+    if (typeid(*this) != typeid(TSelf)) {
+      throw NotAccelerated("it is a subclass, which may take part in each iteration");
+    }
+    if (function == nullptr || typeid(*function) != typeid(TFunction)) {
+      throw NotAccelerated("it has a custom difference function");
+    }
+    return static_cast<TFunction&>(*function);
+  }
+
+  void CopyInputToOutput() override {
+    if (!IsIteratingHere()) {
+      TStock::CopyInputToOutput();
+    }
+  }
+
+  void AllocateUpdateBuffer() override {
+    m_LacksUpdateBuffer = IsIteratingHere();
+    if (!IsIteratingHere()) {
+      TStock::AllocateUpdateBuffer();
+    }
+  }
+
+  TimeStep CalculateChange() override {
+    if (IsIteratingHere()) {
+      return {};
+    }
+    if (m_LacksUpdateBuffer) {
+      AllocateUpdateBuffer(); // Stock is going on from where Voxa left off.
+    }
+    return TStock::CalculateChange();
+  }
+
+  void ApplyUpdate(const TimeStep& timeStep) override {
+    if (!IsIteratingHere()) {
+      return TStock::ApplyUpdate(timeStep);
+    }
+    m_Iteration->Advance(NextRound());
+    if (this->HasObserver(itk::IterationEvent())) {
+      m_Iteration->Show();
+      Publish(*m_Iteration);
+    }
+    this->GetOutput()->Modified();
+  }
+
+private:
+  typename FilterDriver::Looping GetLooping() final {
+    return {this->GetIsInitialized(), this->GetManualReinitialization()};
+  }
+
+  void Restart() final { this->SetStateToUninitialized(); }
+
+  void Iterate(Iteration& iteration) final {
+    struct Leave {
+      Iteration*& pointer;
+      ~Leave() { pointer = nullptr; }
+    } const leave{m_Iteration};
+    m_Iteration = &iteration;
+    TStock::GenerateData();
+    Publish(iteration);
+  }
+
+  Iteration* m_Iteration = nullptr;
+  bool m_LacksUpdateBuffer = false;
+};
+
+} // namespace voxa::detail

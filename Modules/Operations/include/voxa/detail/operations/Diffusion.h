@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "voxa/detail/Operation.h"
+
+namespace voxa::detail {
+
+/// One iteration of anisotropic diffusion or curvature flow.
+struct DiffusionStep {
+  /// The register that a round leaves its mean squared gradient in.
+  static constexpr Slot kEnergy = 1;
+
+  Flow::Kind kind = Flow::Kind::Diffusion;
+  double timeStep = 0;
+  double conductance = 1;
+  bool useSpacing = true;
+  /// The mean squared gradient, if it is given. Otherwise it is measured now, or else kept from the last
+  /// time.
+  std::optional<double> energy;
+  bool measures = true;
+};
+
+Round DiffusionRound(const ImageFacts& images, const DiffusionStep& step);
+
+/// The output type must be real.
+Operation Diffusion(const ImageFacts& images, const DiffusionStep& step, std::uint64_t iterations);
+
+} // namespace voxa::detail

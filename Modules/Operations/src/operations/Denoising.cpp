@@ -1,0 +1,100 @@
+#include "voxa/detail/operations/Denoising.h"
+
+#include <cmath>
+#include <numeric>
+#include <string>
+
+#include "voxa/detail/Error.h"
+
+namespace voxa::detail {
+namespace {
+
+void RequireCountable(const Extent& radius) {
+  if (radius[0] < 0 || radius[1] < 0 || radius[2] < 0 || !(WindowPixels(radius) < 0x1p31)) {
+    throw Error("the window's radius is negative, or it has 2^31 pixels or more");
+  }
+}
+
+/// The positions are stock's, since a far origin rounds them.
+std::vector<double> DomainWeights(double origin, double spacing, double sigma, std::int64_t radius) {
+  std::vector<double> weights;
+  for (std::int64_t tap = 0; tap <= 2 * radius; ++tap) {
+    const double distance =
+        (origin + spacing * static_cast<double>(tap)) - (origin + spacing * static_cast<double>(radius));
+    weights.push_back(std::exp(-distance * distance / (2 * sigma * sigma)));
+  }
+  return weights;
+}
+
+} // namespace
+
+Operation Median(const ImageFacts& images, const Extent& radius) {
+  RequireCountable(radius);
+  Operation operation(images.input);
+  operation.Add(Rank{radius}, {0}, {images.input});
+  operation.ConvertTo(images.output);
+  return operation;
+}
+
+Operation Bilateral(const ImageFacts& images, const BilateralParameters& parameters) {
+  constexpr double kRangeMu = 4; // Stock has no setter for it.
+  constexpr std::size_t kMostSamples = 1 << 20;
+  if (!(parameters.rangeSigma > 1e-150 && parameters.rangeSigma < 1e150) || parameters.rangeSamples == 0) {
+    throw Error("the range sigma and the number of its samples must be greater than zero, and finite");
+  }
+  if (parameters.rangeSamples > kMostSamples) {
+    throw NotAccelerated("its range table has more than 2^20 samples");
+  }
+  RangeWeighted window;
+  for (int axis = 0; axis < images.dimension; ++axis) {
+    const double reach =
+        std::ceil(parameters.domainMu * parameters.domainSigma[axis] / images.NonZeroSpacing(axis));
+    if (!(parameters.domainSigma[axis] > 0) || !(parameters.radius || (reach >= 0 && reach < 0x1p31))) {
+      throw Error("the domain sigma along axis " + std::to_string(axis) +
+                  " is not above zero, or absurdly large");
+    }
+    window.radius[axis] = parameters.radius ? (*parameters.radius)[axis] : std::llround(reach);
+  }
+  RequireCountable(window.radius);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double sigma = axis < images.dimension ? parameters.domainSigma[axis] : 1;
+    window.weights[axis] =
+        DomainWeights(images.origin[axis], images.spacing[axis], sigma, window.radius[axis]);
+  }
+
+  // Constant factors of the weights cancel out.
+  window.cutOff = kRangeMu * parameters.rangeSigma;
+  const double step = window.cutOff / static_cast<double>(parameters.rangeSamples);
+  double difference = 0;
+  while (window.table.size() < parameters.rangeSamples) {
+    window.table.push_back(
+        std::exp(-0.5 * difference * difference / (parameters.rangeSigma * parameters.rangeSigma)));
+    difference += step;
+  }
+  const bool isModerate = window.cutOff > 1e-20 && window.cutOff < 1e20 &&
+                          WindowPixels(window.radius) < 1e6 &&
+                          window.radius[0] + window.radius[1] + window.radius[2] < 120;
+  if (FitsFloat(images.input) && FitsFloat(images.output) && isModerate) {
+    window.arithmetic = PixelType::Float32;
+  }
+  return SinglePass(images, window);
+}
+
+Operation FastCorners(const ImageFacts& images, int threshold, bool suppresses) {
+  if (Traits(images.input).bytes != 1) {
+    throw Error("FAST needs 8-bit pixels; scale and cast the image first");
+  }
+  if (threshold < 0 || threshold > 255) {
+    throw Error("the threshold is " + std::to_string(threshold) + ", but must be from 0 to 255");
+  }
+  Operation operation(images.input);
+  operation.Add(Ring{suppresses ? Ring::Kind::Score : Ring::Kind::Corner, threshold}, {0},
+                {PixelType::UInt8});
+  if (suppresses) {
+    operation.Add(Ring{Ring::Kind::Peak}, {1}, {PixelType::UInt8});
+  }
+  operation.ConvertTo(images.output);
+  return operation;
+}
+
+} // namespace voxa::detail

@@ -1,0 +1,51 @@
+// A device that fails while it holds the state of an iterative filter.
+
+#include <voxa/GradientAnisotropicDiffusionImageFilter.h>
+
+#include "Contract.h"
+#include "Fixtures.h"
+#include "Machine.h"
+
+namespace voxa::testing {
+namespace {
+
+TEST_CASE("each call fails in turn during iterations", "[.scenario]") {
+  using Floats = itk::Image<float, 3>;
+  const ScopedVariable preference("VOXA_BACKEND", "opencl");
+  const bool isObserved = GENERATE(false, true);
+  const Picture input = ToPicture(*NoiseImage<Floats>(kSize));
+  const auto run = [&](Backend backend) {
+    const auto filter = GradientAnisotropicDiffusionImageFilter<Floats, Floats>::New();
+    filter->SetInput(ToImage<Floats>(input));
+    filter->SetBackend(backend);
+    filter->InPlaceOn();
+    filter->SetNumberOfIterations(3);
+    filter->SetConductanceScalingUpdateInterval(2);
+    if (isObserved) {
+      filter->AddObserver(itk::IterationEvent(), [output = filter->GetOutput()](const itk::EventObject&) {
+        output->GetBufferPointer()[9] = 0;
+      });
+    }
+    filter->Update();
+    return std::pair(ToPicture(*filter->GetOutput()), filter->GetLastRun().backend);
+  };
+  const Picture expected = run(Backend::ITK).first;
+
+  int rescued = 0;
+  for (long call = 1; call == 1 || Driver().calls >= Driver().failingCall.exchange(-1); call += 2) {
+    CAPTURE(isObserved, call);
+    REQUIRE(run(Backend::OpenCL).second == Backend::OpenCL);
+    Driver().failingCall = Driver().calls + call;
+    const auto [actual, backend] = run(Backend::Auto);
+    REQUIRE_THAT(FindViolation(input, expected, actual, Contract::OfRange(input, 1e-5)), Catch::Equals(""));
+    rescued += backend == Backend::CPU ? 1 : 0;
+  }
+  CHECK(rescued > 10);
+}
+
+TEST_CASE("The CPU takes over iterations wherever the device fails", "[long]") {
+  Machine().Play("each call fails in turn during iterations");
+}
+
+} // namespace
+} // namespace voxa::testing
