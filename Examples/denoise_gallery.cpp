@@ -40,6 +40,7 @@ static Picture::Pointer Draw(const std::vector<Image::Pointer>& volumes) {
 
   const long width = kZoom * static_cast<long>(region.GetSize(0));
   const long height = kZoom * static_cast<long>(region.GetSize(1));
+  const bool isUpwards = volumes[0]->GetDirection()[2][1] > 0.5;
   const auto picture = Picture::New();
   picture->SetRegions(
       Picture::SizeType{{3 * kZoom * region.GetSize(0), volumes.size() / 3 * kZoom * region.GetSize(1)}});
@@ -47,8 +48,9 @@ static Picture::Pointer Draw(const std::vector<Image::Pointer>& volumes) {
   for (long y = 0; y < height * static_cast<long>(volumes.size() / 3); ++y) {
     for (long x = 0; x < 3 * width; ++x) {
       const Image& volume = *volumes[y / height * 3 + x / width];
-      const float value = volume.GetPixel(
-          {{x % width / kZoom, y % height / kZoom, static_cast<long>(region.GetSize(2) / 2)}});
+      const float value =
+          volume.GetPixel({{x % width / kZoom, (isUpwards ? height - 1 - y % height : y % height) / kZoom,
+                            static_cast<long>(region.GetSize(2) / 2)}});
       picture->SetPixel({{x, y}}, value > black ? static_cast<unsigned char>(
                                                       255 * std::min((value - black) / (white - black), 1.0F))
                                                 : 0);

@@ -53,7 +53,7 @@ Outcome Shell::Run(const std::string& script) const {
 std::string Shell::Succeed(const std::string& script) const {
   const Outcome outcome = Run(script);
   INFO(script << '\n' << outcome.out);
-  REQUIRE(outcome.err.substr(0, 500) == std::string());
+  REQUIRE_THAT(outcome.err.substr(0, 500), Catch::Equals(""));
   REQUIRE(outcome.status == 0);
   return outcome.out;
 }

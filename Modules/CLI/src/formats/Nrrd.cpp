@@ -128,7 +128,9 @@ std::string TakeTeemError() {
   for (std::string line; std::getline(lines, line);) {
     const std::size_t colon = line.find(": ");
     if (colon != std::string::npos) {
-      field = cause.rfind("trouble parsing", 0) == 0 ? cause + ": " : field;
+      if (cause.rfind("trouble parsing", 0) == 0) {
+        field = cause + ": ";
+      }
       cause = line.substr(colon + 2);
     }
   }

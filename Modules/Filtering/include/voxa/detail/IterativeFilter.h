@@ -88,7 +88,7 @@ private:
       ~Leave() { pointer = nullptr; }
     } const leave{m_Iteration};
     m_Iteration = &iteration;
-    TStock::GenerateData();
+    TStock::GenerateData(); // NOLINT(bugprone-parent-virtual-call): the parent's is what led here.
     Publish(iteration);
   }
 
