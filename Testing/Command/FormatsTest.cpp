@@ -159,7 +159,7 @@ TEST_CASE("gzip of many blocks is one member that gzip accepts") {
 TEST_CASE("Files are read as people save and name them") {
   const Shell shell;
   WriteFile("Größe März/a b.NRRD",
-            "NRRD0004\r\n# A comment\r\nTYPE: Short\r\nDimension: 2\r\nSIZES: 2 1\r\n"
+            "NRRD0004\r\n# A comment\r\nTYPE: Short  \r\nDimension: 2\r\nSIZES: 2 1 \t\r\n"
             "Spacings: 0.5 1.25\r\nENCODING: RAW\r\nEndian: LITTLE\r\n\r\n\1\1\2\1");
   shell.Succeed("localedef -i de_DE -f UTF-8 \"$PWD/de_DE.UTF-8\"");
   for (const std::string extension : {"NRRD", "NHDR", "NII", "NII.GZ", "MHA", "MHD"}) {

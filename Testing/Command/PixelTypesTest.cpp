@@ -99,7 +99,7 @@ TEST_CASE("Components and time points are filtered one by one, wherever their ax
   WriteNrrd("first.nrrd", "float", {3, 2, 1, 1}, {0, 30, 300, 3, 60, 600},
             "kinds: vector space space space\n");
   WriteNrrd("middle.nrrd", "float", {2, 3, 1, 1}, {0, 3, 30, 60, 300, 600},
-            "space: RAS\nspace directions: (1,0,0) none (0,1,0) (0,0,1)\n");
+            "space: RAS\nspace directions: (1,0,0) NONE (0,1,0) (0,0,1)\n");
   WriteNrrd("time.nrrd", "float", {2, 1, 1, 3}, {0, 3, 30, 60, 300, 600},
             "space: LPST\nspace directions: (1,0,0,0) (0,1,0,0) (0,0,1,0) (0,0,0,2)\n");
   WriteNrrd("flat.nrrd", "float", {2, 1, 3}, {0, 3, 30, 60, 300, 600}, "kinds: domain domain time\n");

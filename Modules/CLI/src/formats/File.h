@@ -14,7 +14,6 @@ namespace voxa::detail::cli {
 class File {
 public:
   File(const std::filesystem::path& path, const char* mode);
-  explicit File(std::FILE* owned) : m_Stream(owned) {}
 
   std::FILE* Get() const { return m_Stream.get(); }
 

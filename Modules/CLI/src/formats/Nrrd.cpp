@@ -5,8 +5,11 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
+#include <optional>
 #include <sstream>
 
+#include "Environment.h"
 #include "Messages.h"
 #include "Process.h"
 #include "Samples.h"
@@ -24,7 +27,7 @@ IoState NewIoState() {
   return {nrrdIoStateNew(), nrrdIoStateNix};
 }
 
-/// The data files of a header that has several.
+/// None if the data is attached.
 std::vector<fs::path> ListDataFiles(const NrrdIoState& io, const fs::path& header) {
   std::vector<fs::path> files;
   for (unsigned index = 0; index < io.dataFNArr->len; ++index) {
@@ -81,38 +84,74 @@ private:
   Payload m_Payload;
 };
 
-void ReadSeveralFiles(const fs::path& path, const std::shared_ptr<Nrrd>& nrrd, const IoState& io,
-                      Image& image) {
-  const std::vector<fs::path> files = ListDataFiles(*io, path);
+DataFile OpenDataFile(const fs::path& path, std::uint64_t start, const std::shared_ptr<Nrrd>& nrrd,
+                      const IoState& io, std::size_t samples) {
+  File file(path, "rb");
+  file.Seek(start);
+  const CapturedOutput unwanted;
+  if (nrrdLineSkip(file.Get(), io.get()) != 0 ||
+      (io->encoding->isCompression == 0 && nrrdByteSkip(file.Get(), nrrd.get(), io.get()) != 0)) {
+    throw Error("it is truncated: " + TakeTeemError());
+  }
+  return {nrrd, io, std::move(file), samples};
+}
+
+void ReadSeveralFiles(const std::vector<fs::path>& files, const std::shared_ptr<Nrrd>& nrrd,
+                      const IoState& io, Image& image) {
   for (std::size_t index = 0; index < files.size(); ++index) {
     InContext(files[index].string(), [&] {
-      File file(files[index], "rb");
       io->byteSkip = io->dataFSkip != nullptr ? io->dataFSkip[index] : io->byteSkip;
-      if (nrrdLineSkip(file.Get(), io.get()) != 0 ||
-          (io->encoding->isCompression == 0 && nrrdByteSkip(file.Get(), nrrd.get(), io.get()) != 0)) {
-        throw Error(TakeTeemError());
-      }
-      DataFile(nrrd, io, std::move(file), image.SampleCount() / files.size())
+      OpenDataFile(files[index], 0, nrrd, io, image.SampleCount() / files.size())
           .Read(image.samples + index * (image.Bytes() / files.size()));
     });
   }
 }
 
-void LoadHeader(const fs::path& path, Nrrd& nrrd, NrrdIoState& io) {
+struct HeaderText {
+  std::string lines;
+  std::optional<std::uint64_t> dataStart; ///< After the empty line, if there is one.
+};
+
+/// The format ignores spaces at the end of a field, and the case of "none", but Teem does not.
+HeaderText ReadHeaderText(const fs::path& path) {
   if (!File(path, "rb").StartsWith("NRRD")) {
     throw Error("it is not a NRRD file: it does not begin with \"NRRD\"");
   }
-  io.skipData = io.keepNrrdDataFileOpen = AIR_TRUE;
+  HeaderText text;
+  std::ifstream file(path, std::ios::binary);
+  for (std::string line; std::getline(file, line) && line.find('\0') == std::string::npos;) {
+    const bool isKeyValue = line.find(":=") < line.find(": ");
+    line.erase(line.find_last_not_of(isKeyValue ? "\r" : " \t\r") + 1);
+    if (line.empty()) {
+      text.dataStart = file.eof() ? fs::file_size(path) : std::streamoff(file.tellg());
+      break;
+    }
+    line += line.back() == ':' ? " " : ""; // An empty field keeps its separator.
+    text.lines += (ToLower(line).rfind("space directions: ", 0) == 0 ? ToLower(line) : line) + "\n";
+  }
+  return text;
+}
+
+void ParseHeader(const std::string& lines, const fs::path& path, Nrrd& nrrd, NrrdIoState& io) {
+  io.skipData = AIR_TRUE;
+  io.path = airStrdup(fs::absolute(path).parent_path().c_str());
   const CapturedOutput unwanted;
-  const bool isRead = nrrdLoad(&nrrd, fs::absolute(path).c_str(), &io) == 0;
+  const bool isRead = nrrdStringRead(&nrrd, lines.c_str(), &io) == 0;
   const std::string error = isRead ? "" : TakeTeemError();
   if (io.byteSkip < -1) {
     throw Error("its byte skip is " + std::to_string(io.byteSkip) + ", but must be -1 or more");
   }
+  if (error.find("fseek") != std::string::npos) {
+    throw Error("it is truncated: its data is shorter than its header claims");
+  }
+  for (const int field : {nrrdField_type, nrrdField_dimension, nrrdField_sizes, nrrdField_encoding}) {
+    if (io.seen[field] == 0 && error.find("trouble parsing") == std::string::npos) {
+      throw Error(std::string("its header is invalid or truncated: it lacks the field ") +
+                  airEnumStr(nrrdField, field));
+    }
+  }
   if (!isRead) {
-    throw Error(error.find("fseek") != std::string::npos
-                    ? "it is truncated: its data is shorter than its header claims"
-                    : "its header is invalid or truncated: " + error);
+    throw Error("its header is invalid or truncated: " + error);
   }
 }
 
@@ -140,17 +179,24 @@ std::string TakeTeemError() {
 Source OpenNrrd(const fs::path& path) {
   const std::shared_ptr<Nrrd> nrrd = NewNrrd();
   const IoState io = NewIoState();
-  LoadHeader(path, *nrrd, *io);
-  File onlyFile(std::exchange(io->dataFile, nullptr));
+  const HeaderText text = ReadHeaderText(path);
+  ParseHeader(text.lines, path, *nrrd, *io);
   Source source{"", DescribeNrrd(nrrd), nullptr};
   source.header.Validate();
-  const auto data = onlyFile.Get() == nullptr ? nullptr
-                                              : std::make_shared<DataFile>(nrrd, io, std::move(onlyFile),
-                                                                           source.header.SampleCount());
+  const std::vector<fs::path> files = ListDataFiles(*io, path);
+  if (files.empty() && !text.dataStart) {
+    throw Error("it is truncated: its header has neither an end nor a data file");
+  }
+  // A single data file is opened now, so that its length is checked before any work.
+  const auto data = files.size() > 1
+                        ? nullptr
+                        : std::make_shared<DataFile>(OpenDataFile(files.empty() ? path : files[0],
+                                                                  files.empty() ? *text.dataStart : 0, nrrd,
+                                                                  io, source.header.SampleCount()));
 
-  source.fill = [path, nrrd, io, data](Image& image) {
+  source.fill = [path, files, nrrd, io, data](Image& image) {
     if (!data) {
-      ReadSeveralFiles(path, nrrd, io, image);
+      ReadSeveralFiles(files, nrrd, io, image);
     } else if (const std::uint64_t extra = data->Read(image.samples); extra > 2) { // A line end is harmless.
       Warn(path, "its data has " + std::to_string(extra) + " bytes more than its header describes");
     }
