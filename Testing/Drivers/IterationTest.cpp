@@ -43,6 +43,24 @@ TEST_CASE("each call fails in turn during iterations", "[.scenario]") {
   CHECK(rescued > 10);
 }
 
+TEST_CASE("a large image follows one pixel", "[.scenario]") {
+  using Floats = itk::Image<float, 3>;
+  const auto callsFor = [](std::int64_t edge) {
+    const auto filter = GradientAnisotropicDiffusionImageFilter<Floats, Floats>::New();
+    filter->SetInput(NoiseImage<Floats>({edge, edge, edge}));
+    filter->SetBackend(Backend::OpenCL);
+    const long before = Driver().calls;
+    filter->Update(); // It reads the mean gradient back before the image.
+    return Driver().calls - before;
+  };
+  const long forSmall = callsFor(8);
+  CHECK(callsFor(64) < 2 * forSmall);
+}
+
+TEST_CASE("A small transfer does not set the chunk size of a large one") {
+  Machine().Play("a large image follows one pixel");
+}
+
 TEST_CASE("The CPU takes over iterations wherever the device fails", "[long]") {
   Machine().Play("each call fails in turn during iterations");
 }

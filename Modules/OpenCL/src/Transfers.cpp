@@ -86,8 +86,16 @@ void Transfers::Reset() {
 
 std::vector<Transfers::Chunk> Transfers::Cut(Lane& lane, const Volume& host, const Box& box) {
   const std::size_t total = box.Pixels() * host.format.Bytes();
+  const std::uint64_t wanted = HalveWhileAtLeast(m_ChunkBytes, total);
+  if (lane.stage && wanted > 4 * lane.stageBytes) {
+    // The lane was made for something much smaller, and would take this in countless chunks.
+    while (!lane.inFlight.empty()) {
+      LandBatch(lane);
+    }
+    lane = Lane();
+  }
   if (!lane.stage) {
-    lane.stageBytes = HalveWhileAtLeast(m_ChunkBytes, total);
+    lane.stageBytes = wanted;
     lane.batch = std::min<std::size_t>(kLargestChunkBytes / lane.stageBytes, kLargestBatch);
     lane.stage = AllocateBuffer(m_Device, lane.stageBytes);
     // Kernels that are still queued may use a reused buffer.
