@@ -1,5 +1,6 @@
-set(VOXA_ITK_MODULES ITKAnisotropicSmoothing ITKCommon ITKCurvatureFlow ITKImageFeature ITKImageFilterBase
-                     ITKImageGradient ITKImageIntensity ITKSmoothing ITKThresholding)
+set(VOXA_ITK_MODULES ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITKCommon ITKCurvatureFlow
+                     ITKDistanceMap ITKImageFeature ITKImageFilterBase ITKImageGradient ITKImageIntensity
+                     ITKMathematicalMorphology ITKSmoothing ITKThresholding)
 voxa_find_itk(VOXA_ITK_LIBRARIES ${VOXA_ITK_MODULES})
 find_package(Threads REQUIRED)
 find_package(hwy CONFIG REQUIRED)

@@ -29,6 +29,17 @@ def main() -> None:
             work = partial(ndimage.median_filter, volume, 2 * radius + 1, mode="nearest")
             print(f"| Median radius {radius} | {name} | {milliseconds(work):.4g} |")
 
+    steps = cupy.arange(-5, 6) ** 2
+    ball = steps[:, None, None] + steps[:, None] + steps <= 5.5**2
+    wave = cupy.sin(20 * cupy.arange(512) / 512)
+    blobs = wave[:, None, None] + wave[:, None] + wave > 1.1
+    for filter_name, name, work in (
+        ("Dilate ball 5", "short", partial(ndimage.grey_dilation, noise.astype(cupy.int16), footprint=ball)),
+        ("Distance map, unsigned", "uchar", partial(ndimage.distance_transform_edt, ~blobs, float64_distances=False)),
+        ("Dilate binary ball 5", "uchar", partial(ndimage.binary_dilation, blobs, ball)),
+    ):
+        print(f"| {filter_name} | {name} | {milliseconds(work):.4g} |")
+
 
 if __name__ == "__main__":
     main()

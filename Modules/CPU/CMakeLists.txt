@@ -1,6 +1,7 @@
 voxa_add_module(CPU
-  SOURCES CpuBackend.cpp Flow.cpp FlowRows.cpp NonlinearRows.cpp Pointwise.cpp RangeWeighted.cpp Rank.cpp
-          Recursion.cpp Ring.cpp Rows.cpp SeparableWindow.cpp SlidingHistogram.cpp Stencil.cpp Tiles.cpp
+  SOURCES CpuBackend.cpp Distance.cpp ExtremumRows.cpp Flow.cpp FlowRows.cpp Morphology.cpp NonlinearRows.cpp
+          Pointwise.cpp RangeWeighted.cpp Rank.cpp Recursion.cpp Ring.cpp Rows.cpp SeparableWindow.cpp
+          SlidingHistogram.cpp Stencil.cpp Tiles.cpp
   DEPENDS VoxaCore hwy::hwy)
 if(NOT MSVC)
   # Plain loops only vectorise if comparisons are known not to trap, nor square roots to set errno.

@@ -40,6 +40,7 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
   RegisterRecursiveFilters();
   RegisterSimpleFilters();
   RegisterDenoisingFilters();
+  RegisterMorphologyFilters();
   RegisterCorners();
   RegisterFlatFilters();
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;

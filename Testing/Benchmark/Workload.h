@@ -52,7 +52,9 @@ itk::DataObject::Pointer MakeInput(int edge) {
 
 /// Registers a filter. TResident is TFilter with a GPUImage for its output.
 template <typename TFilter, typename TResident, typename TConfigure>
-void Add(const std::string& name, double weightSum, const TConfigure& configure) {
+void Add(const std::string& name, double weightSum, const TConfigure& configure,
+         itk::DataObject::Pointer (*makeInput)(int edge) =
+             MakeInput<typename TFilter::InputImageType::PixelType>) {
   using Pixel = typename TFilter::InputImageType::PixelType;
   const auto makeSubject = [=](Way way, itk::DataObject* object) -> Subject {
     auto& input = dynamic_cast<GPUImage<Pixel, 3>&>(*object);
@@ -85,7 +87,7 @@ void Add(const std::string& name, double weightSum, const TConfigure& configure)
     subject.report = [filter] { return filter->GetLastRun(); };
     return subject;
   };
-  Register({name, *detail::FindPixelType<Pixel>(), weightSum, MakeInput<Pixel>, makeSubject});
+  Register({name, *detail::FindPixelType<Pixel>(), weightSum, makeInput, makeSubject});
 }
 
 /// Registers a filter from TPixel to TOutputPixel whose template takes those two image types.
@@ -101,6 +103,7 @@ void RegisterWindowFilters();
 void RegisterRecursiveFilters();
 void RegisterSimpleFilters();
 void RegisterDenoisingFilters();
+void RegisterMorphologyFilters();
 void RegisterCorners();
 void RegisterFlatFilters();
 

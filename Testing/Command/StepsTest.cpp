@@ -5,6 +5,8 @@
 #include "Parity.h"
 #include "Shell.h"
 #include "voxa/BilateralImageFilter.h"
+#include "voxa/BinaryDilateImageFilter.h"
+#include "voxa/BinaryErodeImageFilter.h"
 #include "voxa/BinaryThresholdImageFilter.h"
 #include "voxa/BoxMeanImageFilter.h"
 #include "voxa/CastImageFilter.h"
@@ -18,6 +20,8 @@
 #include "voxa/GradientMagnitudeImageFilter.h"
 #include "voxa/GradientMagnitudeRecursiveGaussianImageFilter.h"
 #include "voxa/GradientRecursiveGaussianImageFilter.h"
+#include "voxa/GrayscaleDilateImageFilter.h"
+#include "voxa/GrayscaleErodeImageFilter.h"
 #include "voxa/HessianRecursiveGaussianImageFilter.h"
 #include "voxa/LaplacianImageFilter.h"
 #include "voxa/LaplacianRecursiveGaussianImageFilter.h"
@@ -26,6 +30,7 @@
 #include "voxa/NeighborhoodOperatorImageFilter.h"
 #include "voxa/RecursiveGaussianImageFilter.h"
 #include "voxa/ShiftScaleImageFilter.h"
+#include "voxa/SignedMaurerDistanceMapImageFilter.h"
 #include "voxa/SmoothingRecursiveGaussianImageFilter.h"
 #include "voxa/SobelEdgeDetectionImageFilter.h"
 #include "voxa/detail/Steps.h"
@@ -44,6 +49,7 @@ public:
     Random random(5);
     Values values(13 * 11 * 9);
     std::generate(values.begin(), values.end(), [&] { return random.Integer(-300, 900); });
+    values[500] = -300; // A label.
     WriteNrrd("in.nrrd", "short", {13, 11, 9}, values,
               "space: LPS\nspace directions: (0,0.5,0) (-1,0,0) (0,0,2)\n");
     m_Input = ReadWithItk("in.nrrd");
@@ -151,6 +157,28 @@ void CheckDerivatives(Comparison& steps) {
       });
 }
 
+void CheckMorphology(Comparison& steps) {
+  using Kernel = itk::FlatStructuringElement<3>;
+  steps.Check<GrayscaleDilateImageFilter<Shorts, Shorts, Kernel>>("dilate --radius 5,3,2", [](auto& filter) {
+    filter.SetKernel(Kernel::Ball({{5, 3, 2}}));
+  });
+  steps.Check<GrayscaleErodeImageFilter<Shorts, Shorts, Kernel>>(
+      "erode --radius 2 --shape cross", [](auto& filter) {
+        filter.SetKernel(Kernel::Cross({{2, 2, 2}}));
+      });
+  const auto label = [](auto& filter) {
+    filter.SetRadius(1);
+    filter.SetForegroundValue(-300);
+    filter.SetBackgroundValue(0);
+  };
+  steps.Check<BinaryDilateImageFilter<Shorts, Shorts, Kernel>>("binary-dilate --shape box --foreground -300",
+                                                               label);
+  steps.Check<BinaryErodeImageFilter<Shorts, Shorts, Kernel>>("binary-erode --shape box --foreground -300",
+                                                              label);
+  steps.Check<SignedMaurerDistanceMapImageFilter<Shorts, Floats>>(
+      "distance-map --background -300", [](auto& filter) { filter.SetBackgroundValue(-300); });
+}
+
 void CheckPointwise(Comparison& steps) {
   steps.Check<BinaryThresholdImageFilter<Shorts, Bytes>>(
       "threshold --lower -100 --inside 255", [](auto& filter) { filter.SetLowerThreshold(-100); });
@@ -172,6 +200,7 @@ TEST_CASE("With --itk-exact every step gives the C++ filter's bits") {
     CheckSmoothing(steps);
     CheckDenoising(steps);
     CheckDerivatives(steps);
+    CheckMorphology(steps);
     CheckPointwise(steps);
     for (const detail::Step& step : detail::AllSteps()) {
       INFO(step.name);

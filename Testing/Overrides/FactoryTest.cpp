@@ -74,6 +74,11 @@ TEMPLATE_TEST_CASE("The overrides cover the usual pixel types", "[factory]", uns
   CHECK(ArePairsOverridden<Solid, Image>());
   CHECK(IsOverridden<itk::BinaryThresholdImageFilter<Flat, itk::Image<unsigned char, 2>>>());
   CHECK(IsOverridden<itk::HessianRecursiveGaussianImageFilter<Solid>>());
+  CHECK(IsOverridden<itk::SignedMaurerDistanceMapImageFilter<Solid, Image>>());
+  CHECK(IsOverridden<itk::GrayscaleErodeImageFilter<Flat, Flat, itk::FlatStructuringElement<2>>>());
+  CHECK(IsOverridden<
+            itk::BinaryDilateImageFilter<Solid, Solid, itk::BinaryBallStructuringElement<TestType, 3>>>() ==
+        std::is_integral_v<TestType>);
   UnregisterOverrides();
 }
 

@@ -1,6 +1,8 @@
 // Stock filters that use overridden ones inside give stock's results.
 
+#include <itkBinaryMorphologicalClosingImageFilter.h>
 #include <itkCannyEdgeDetectionImageFilter.h>
+#include <itkFlatStructuringElement.h>
 #include <itkHessianToObjectnessMeasureImageFilter.h>
 #include <itkMultiResolutionPyramidImageFilter.h>
 #include <itkMultiScaleHessianBasedMeasureImageFilter.h>
@@ -135,6 +137,31 @@ TEST_CASE("Canny's edges differ only at near-ties", "[composites]") {
     }
     CHECK(unexplained == 0);
   }
+}
+
+TEST_CASE("Stock's binary closing runs on Voxa's dilation and erosion", "[factory]") {
+  using Mask = itk::Image<unsigned char, 3>;
+  using Kernel = itk::FlatStructuringElement<3>;
+  const auto input = NoiseImage<Mask>({30, 20, 10});
+  const auto close = [&] {
+    const auto filter = itk::BinaryMorphologicalClosingImageFilter<Mask, Mask, Kernel>::New();
+    filter->SetInput(input);
+    filter->SetKernel(Kernel::Ball({{4, 4, 4}}));
+    filter->SetForegroundValue(7);
+    filter->Update();
+    return ToPicture(*filter->GetOutput()).values;
+  };
+  const std::vector<double> expected = close();
+  RegisterOverrides();
+  std::ostringstream log;
+  std::streambuf* const usual = std::cerr.rdbuf(log.rdbuf());
+  const ScopedVariable logs("VOXA_LOG", "1");
+  const bool isSame = close() == expected;
+  std::cerr.rdbuf(usual);
+  UnregisterOverrides();
+  CHECK(isSame);
+  CHECK_THAT(log.str(), Catch::Contains("BinaryDilateImageFilter on CPU") &&
+                            Catch::Contains("BinaryErodeImageFilter on CPU"));
 }
 
 } // namespace

@@ -14,6 +14,11 @@ void Run(const RangeWeighted& window, const Task& task, const Threads& threads);
 void Run(const Ring& ring, const Task& task, const Threads& threads);
 void Run(const Flow& flow, const Task& task, const Threads& threads);
 void Run(const RowSum& sum, const Task& task, const Threads& threads);
+void Run(const Extremum& extremum, const Task& task, const Threads& threads);
+void Run(const LineExtremum& line, const Task& task, const Threads& threads);
+void Run(const Relabel& labels, const Task& task, const Threads& threads);
+void Run(const BorderDistance& distance, const Task& task, const Threads& threads);
+void Run(const Envelope& envelope, const Task& task, const Threads& threads);
 Tally Run(const Pointwise& function, const Task& task, const Threads& threads);
 
 } // namespace voxa::detail::cpu

@@ -280,8 +280,8 @@ constexpr RowFunctions<Work> kFunctions = {Load<Work>,   Store<Work>, Convert<Wo
 } // namespace
 
 const RowLibrary* GetRowLibrary() {
-  static const RowLibrary library = {hwy::TargetName(HWY_TARGET), kFunctions<float>, kFunctions<double>,
-                                     GetNonlinearFunctions(), GetFlowFunctions()};
+  static const RowLibrary library = {hwy::TargetName(HWY_TARGET), kFunctions<float>,  kFunctions<double>,
+                                     GetNonlinearFunctions(),     GetFlowFunctions(), FoldRows};
   return &library;
 }
 

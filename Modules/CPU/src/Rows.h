@@ -47,6 +47,9 @@ struct RowLibrary {
   RowFunctions<double> forDouble;
   NonlinearFunctions nonlinear;
   FlowFunctions flow;
+  /// Replaces each of `count` pixels of `out` with the greatest, or the least, of it and the rows'.
+  void (*fold)(PixelType type, bool isGreatest, const std::byte* const* rows, std::size_t taps,
+               std::size_t count, std::byte* out);
 };
 
 const RowLibrary& CurrentRowLibrary();

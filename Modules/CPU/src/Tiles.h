@@ -79,6 +79,16 @@ private:
   std::vector<std::int64_t> m_Slices; ///< Where each slice begins in m_Rows, oldest first.
 };
 
+/// Calls `visit` with the first pixel of each row of the box.
+template <typename Visit>
+void ForEachRow(const Box& box, const Visit& visit) {
+  for (std::int64_t z = box.start[2]; z < box.End(2); ++z) {
+    for (std::int64_t y = box.start[1]; y < box.End(1); ++y) {
+      visit(Extent{box.start[0], y, z});
+    }
+  }
+}
+
 /// Gives each thread a `Worker(engine, task, size of the largest piece)`, and calls one for each piece.
 template <typename Worker, typename Parameters>
 void ForEachPiece(const std::vector<Box>& pieces, const Parameters& engine, const Task& task,

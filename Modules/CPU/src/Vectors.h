@@ -20,6 +20,8 @@ using Tag = hn::CappedTag<Work, kVectorBytes / sizeof(Work)>;
 
 const NonlinearFunctions& GetNonlinearFunctions();
 const FlowFunctions& GetFlowFunctions();
+void FoldRows(PixelType type, bool isGreatest, const std::byte* const* rows, std::size_t taps,
+              std::size_t count, std::byte* out);
 
 } // namespace voxa::detail::cpu::HWY_NAMESPACE
 

@@ -63,6 +63,36 @@ Facts FactsOf(const RowSum& sum) {
   return {{}, static_cast<double>(sum.length) * 8 * Slowdown(sum.arithmetic)};
 }
 
+Facts FactsOf(const Extremum& extremum) {
+  Extent reach{};
+  for (const Extent& offset : extremum.offsets) {
+    for (int axis = 0; axis < 3; ++axis) {
+      reach[axis] = std::max(reach[axis], std::abs(offset[axis]));
+    }
+  }
+  return {reach, 4 + static_cast<double>(extremum.offsets.size())};
+}
+
+Facts FactsOf(const LineExtremum& line) {
+  Extent reach{};
+  reach[line.axis] = line.radius;
+  return {reach, 10};
+}
+
+Facts FactsOf(const Relabel& /*labels*/) {
+  return {{}, 4};
+}
+
+Facts FactsOf(const BorderDistance& /*distance*/) {
+  return {{kWholeLine, 1, 1}, 40};
+}
+
+Facts FactsOf(const Envelope& envelope) {
+  Extent reach{};
+  reach[envelope.axis] = kWholeLine;
+  return {reach, 90};
+}
+
 Facts Describe(const Engine& engine) {
   return std::visit([](const auto& parameters) { return FactsOf(parameters); }, engine);
 }

@@ -9,7 +9,7 @@
 
 namespace voxa::detail {
 
-/// One call of an engine. The inputs hold the same box, which covers the engine's reach within `bounds`.
+/// One call of an engine. The first input covers the engine's reach within `bounds`, and any other the box.
 /// Along an axis where the reach is a whole line, so is the box.
 struct Task {
   std::vector<Volume> inputs;

@@ -1,4 +1,4 @@
-# Stock ITK's code for some 400 instantiations takes minutes to compile, so this is a library of its own, which a
+# Stock ITK's code for some 600 instantiations takes minutes to compile, so this is a library of its own, which a
 # parent project only builds if it links it.
 
 set(VOXA_OVERRIDDEN_PIXELS "unsigned char;short;unsigned short;float;double"

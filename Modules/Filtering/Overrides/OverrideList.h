@@ -1,9 +1,13 @@
 #pragma once
 
+#include <itkBinaryBallStructuringElement.h>
+
 #include <type_traits>
 #include <vector>
 
 #include "voxa/BilateralImageFilter.h"
+#include "voxa/BinaryDilateImageFilter.h"
+#include "voxa/BinaryErodeImageFilter.h"
 #include "voxa/BinaryThresholdImageFilter.h"
 #include "voxa/BoxMeanImageFilter.h"
 #include "voxa/CastImageFilter.h"
@@ -17,6 +21,8 @@
 #include "voxa/GradientMagnitudeImageFilter.h"
 #include "voxa/GradientMagnitudeRecursiveGaussianImageFilter.h"
 #include "voxa/GradientRecursiveGaussianImageFilter.h"
+#include "voxa/GrayscaleDilateImageFilter.h"
+#include "voxa/GrayscaleErodeImageFilter.h"
 #include "voxa/HessianRecursiveGaussianImageFilter.h"
 #include "voxa/LaplacianImageFilter.h"
 #include "voxa/LaplacianRecursiveGaussianImageFilter.h"
@@ -25,6 +31,7 @@
 #include "voxa/NeighborhoodOperatorImageFilter.h"
 #include "voxa/RecursiveGaussianImageFilter.h"
 #include "voxa/ShiftScaleImageFilter.h"
+#include "voxa/SignedMaurerDistanceMapImageFilter.h"
 #include "voxa/SmoothingRecursiveGaussianImageFilter.h"
 #include "voxa/SobelEdgeDetectionImageFilter.h"
 
@@ -57,6 +64,14 @@ void AppendPair(std::vector<Override>& list) {
   }
 }
 
+template <typename In, typename Kernel>
+void AppendMorphology(std::vector<Override>& list) {
+  Append<GrayscaleDilateImageFilter<In, In, Kernel>, GrayscaleErodeImageFilter<In, In, Kernel>>(list);
+  if constexpr (std::is_integral_v<typename In::PixelType>) {
+    Append<BinaryDilateImageFilter<In, In, Kernel>, BinaryErodeImageFilter<In, In, Kernel>>(list);
+  }
+}
+
 /// Everything with one input type. The build compiles it in a file for each.
 template <typename TPixel, unsigned int VDimension>
 void AppendOverrides(std::vector<Override>& list) {
@@ -64,6 +79,9 @@ void AppendOverrides(std::vector<Override>& list) {
   using FloatVectors = itk::Image<itk::CovariantVector<float, VDimension>, VDimension>;
   AppendPair<In, In>(list);
   AppendPair<In, itk::Image<float, VDimension>>(list);
+  AppendMorphology<In, itk::FlatStructuringElement<VDimension>>(list);
+  AppendMorphology<In, itk::BinaryBallStructuringElement<TPixel, VDimension>>(list);
+  Append<SignedMaurerDistanceMapImageFilter<In, itk::Image<float, VDimension>>>(list);
   Append<BinaryThresholdImageFilter<In, itk::Image<unsigned char, VDimension>>, //
          GradientImageFilter<In>, GradientRecursiveGaussianImageFilter<In>,
          GradientRecursiveGaussianImageFilter<In, FloatVectors>, HessianRecursiveGaussianImageFilter<In>>(

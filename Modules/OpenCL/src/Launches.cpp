@@ -94,8 +94,9 @@ Extent ShareOfMarch(const Box& box, const TileShape& tile, std::int64_t radius, 
   return share;
 }
 
-Launch StartRows(const std::string& kernel, const Task& task, PixelType work, const Limits& limits) {
-  const TileShape tile = ChooseTile(kRowTiles, limits);
+Launch StartRows(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+                 const TileShapes& shapes) {
+  const TileShape tile = ChooseTile(shapes, limits);
   Launch launch = StartLaunch(kernel, task, work, limits, tile.threads);
   launch.groups = CountGroups(task.box, {tile.width, tile.Height(), 1});
   launch.Define("GROUP_X", tile.width);

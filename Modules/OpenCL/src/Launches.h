@@ -22,6 +22,11 @@ Launch MakeLaunch(const RangeWeighted& window, const Task& task, const Limits& l
 Launch MakeLaunch(const Ring& ring, const Task& task, const Limits& limits);
 Launch MakeLaunch(const Flow& flow, const Task& task, const Limits& limits);
 Launch MakeLaunch(const RowSum& sum, const Task& task, const Limits& limits);
+Launch MakeLaunch(const Extremum& extremum, const Task& task, const Limits& limits);
+Launch MakeLaunch(const LineExtremum& line, const Task& task, const Limits& limits);
+Launch MakeLaunch(const Relabel& labels, const Task& task, const Limits& limits);
+Launch MakeLaunch(const BorderDistance& distance, const Task& task, const Limits& limits);
+Launch MakeLaunch(const Envelope& envelope, const Task& task, const Limits& limits);
 
 /// Whether a window has a kernel of its own, rather than one for each axis.
 bool IsFused(const SeparableWindow& window, PixelType output);
@@ -40,7 +45,13 @@ Launch StartMarch(const std::string& kernel, const Task& task, PixelType work, c
 Extent ShareOfMarch(const Box& box, const TileShape& tile, std::int64_t radius, const Limits& limits);
 
 /// A launch of a kernel that uses rows.cl.
-Launch StartRows(const std::string& kernel, const Task& task, PixelType work, const Limits& limits);
+Launch StartRows(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+                 const TileShapes& shapes = kRowTiles);
+
+/// The type that a kernel compares such pixels in.
+constexpr PixelType OrderedAs(PixelType type) {
+  return Traits(type).bytes <= 2 ? PixelType::Int32 : type;
+}
 
 /// Adds what merge.cl needs.
 void AddMerger(Launch& launch, PixelType work, const Merge& merge);

@@ -3,8 +3,7 @@
 namespace voxa::detail::opencl {
 
 Launch MakeLaunch(const Rank& rank, const Task& task, const Limits& limits) {
-  const PixelType type = task.inputs[0].format.type;
-  const PixelType work = Traits(type).bytes <= 2 ? PixelType::Int32 : type;
+  const PixelType work = OrderedAs(task.inputs[0].format.type);
   const auto [x, y, z] = rank.radius;
   const double registers = WindowPixels(rank.radius) * static_cast<double>(Traits(work).bytes) / 4;
   if (x == y && x > 0 && z <= x && registers <= kLargestNetwork) {

@@ -27,6 +27,8 @@ inline constexpr TileShapes kRowTiles = {{{256, 64, 4}, {128, 32, 4}, {64, 32, 4
 inline constexpr TileShapes kNetworkTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32, 4}}};
 inline constexpr TileShapes kFlowTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32, 4}}};
 inline constexpr TileShapes kHeavyFlowTiles = {{{128, 32, 2}, {64, 32, 2}, {32, 32, 2}}};
+inline constexpr TileShapes kExtremumTiles = {{{128, 32, 8}, {64, 32, 8}, {32, 32, 8}}};
+inline constexpr TileShapes kBorderTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};
 /// The width sets the order of a sum, and so is the same on every device.
 inline constexpr TileShapes kSumTiles = {{{256, 32, 1}, {64, 32, 1}, {32, 32, 1}}};
 

@@ -46,6 +46,7 @@ Operation Lower(const Operation& operation, const Processor& processor) {
         window != nullptr && window->radius != Extent{} && !processor.TakesWhole(*window, pass.output.type);
     newSlots.push_back(splits ? AddByAxis(lowered, *window, inputs[0], pass.output)
                               : lowered.Add(pass.engine, inputs, pass.output));
+    lowered.passes.back().margin = pass.margin;
   }
   lowered.loop = operation.loop;
   return lowered;

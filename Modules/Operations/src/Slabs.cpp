@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace voxa::detail {
 namespace {
@@ -49,8 +50,10 @@ std::vector<Box> NeededBoxes(const Operation& operation, const Box& box, const B
   boxes.back() = box;
   for (Slot slot = operation.Last(); slot > 0; --slot) {
     const Pass& pass = operation.passes[slot - 1];
+    Extent reach = Reach(pass.engine);
     for (const Slot input : pass.inputs) {
-      boxes[input] = Enclose(boxes[input], Intersect(Grow(boxes[slot], Reach(pass.engine)), bounds));
+      const Box extent = input == 0 ? bounds : Grow(bounds, operation.passes[input - 1].margin);
+      boxes[input] = Enclose(boxes[input], Intersect(Grow(boxes[slot], std::exchange(reach, {})), extent));
     }
   }
   return boxes;

@@ -9,6 +9,7 @@
 
 #include "voxa/detail/Box.h"
 #include "voxa/detail/PixelType.h"
+#include "voxa/detail/engines/Morphology.h"
 #include "voxa/detail/engines/Nonlinear.h"
 
 /// An engine is a shape of computation that many filters share. Each back end implements each engine once.
@@ -130,9 +131,9 @@ struct Combination {
 };
 
 using Engine = std::variant<SeparableWindow, Stencil, Recursion, Pointwise, Combination, Rank, RangeWeighted,
-                            Ring, Flow, RowSum>;
+                            Ring, Flow, RowSum, Extremum, LineExtremum, Relabel, BorderDistance, Envelope>;
 
-/// How far from an output pixel the engine reads.
+/// How far from an output pixel the engine reads its first input. It reads any other at the pixel itself.
 Extent Reach(const Engine& engine);
 
 /// Whether the engine may be given one volume as both its input and its output.

@@ -33,6 +33,7 @@ struct Pass {
   Engine engine;
   std::vector<Slot> inputs;
   PixelFormat output;
+  Extent margin{}; ///< How far beyond the image its result is computed, where a later pass reaches there.
 };
 
 /// A pass over whole volumes, whose slots are a loop's registers.

@@ -1,0 +1,178 @@
+#include <cmath>
+#include <limits>
+
+#include "CpuEngines.h"
+#include "Tiles.h"
+
+namespace voxa::detail::cpu {
+namespace {
+
+template <typename Real>
+class BorderWorker {
+public:
+  BorderWorker(const BorderDistance& distance, const Task& task, const Extent& largestBand)
+      : m_Distance(distance),
+        m_Task(task),
+        m_IsBackground(largestBand[0]),
+        m_IsNear(largestBand[0] + 2),
+        m_Gaps(largestBand[0]) {}
+
+  void operator()(const Box& band) {
+    ForEachRow(band, [&](const Extent& first) { FilterRow(first); });
+  }
+
+private:
+  void FilterRow(const Extent& first) {
+    const auto width = static_cast<std::int64_t>(m_Gaps.size());
+    std::fill(m_IsBackground.begin(), m_IsBackground.end(), 0);
+    std::fill(m_IsNear.begin(), m_IsNear.end(), 0);
+    MarkBackground(first, m_IsBackground.data());
+    ForEachRow(Intersect(Grow({first, {1, 1, 1}}, {0, 1, 1}), m_Task.inputs[0].box),
+               [&](const Extent& neighbour) { MarkBackground(neighbour, m_IsNear.data() + 1); });
+
+    const std::uint8_t* isBackground = m_IsBackground.data();
+    const std::uint8_t* isNear = m_IsNear.data();
+    std::int32_t* gaps = m_Gaps.data();
+    constexpr std::int32_t kFar = 1 << 30;
+    std::int32_t gap = kFar;
+    for (std::int64_t x = 0; x < width; ++x) {
+      gaps[x] = gap = (isNear[x] | isNear[x + 1] | isNear[x + 2]) > isBackground[x] ? 0 : gap + 1;
+    }
+    for (std::int64_t x = width - 1; x >= 0; --x) {
+      gaps[x] = gap = std::min(gaps[x], gap + 1);
+    }
+    auto* out = reinterpret_cast<Real*>(m_Task.output.At(first));
+    const auto spacing = static_cast<Real>(m_Distance.spacing);
+    for (std::int64_t x = 0; x < width; ++x) {
+      const Real length = static_cast<Real>(gaps[x]) * spacing;
+      const Real squared = gaps[x] < kFar ? length * length : std::numeric_limits<Real>::max();
+      out[x] = isBackground[x] != 0 ? squared : -squared;
+    }
+  }
+
+  void MarkBackground(const Extent& first, std::uint8_t* marks) const {
+    VisitPixelType(m_Task.inputs[0].format.type, [&](auto zero) {
+      using Pixel = decltype(zero);
+      const auto* row = reinterpret_cast<const Pixel*>(m_Task.inputs[0].At(first));
+      std::transform(row, row + m_Gaps.size(), marks, marks,
+                     [background = ConvertPixel<Pixel>(m_Distance.background)](
+                         Pixel pixel, std::uint8_t mark) { return mark | (pixel == background ? 1 : 0); });
+    });
+  }
+
+  const BorderDistance& m_Distance;
+  const Task& m_Task;
+  std::vector<std::uint8_t> m_IsBackground;
+  std::vector<std::uint8_t>
+      m_IsNear; ///< Whether any of the nine rows has background here; with a 0 at each end.
+  std::vector<std::int32_t> m_Gaps;
+};
+
+/// Meijster's method, on a few lines that are copied out together so that each cache line is read once.
+template <typename Real>
+class EnvelopeWorker {
+public:
+  static constexpr std::int64_t kLines = 32;
+
+  EnvelopeWorker(const Envelope& envelope, const Task& task, const Extent& largestStrip)
+      : m_Envelope(envelope),
+        m_Task(task),
+        m_Length(largestStrip[envelope.axis]),
+        m_Lines(kLines, m_Length),
+        m_Stack(m_Length) {}
+
+  void operator()(const Box& strip) {
+    std::int64_t place = 0;
+    ForEachRow(strip, [&](const Extent& first) {
+      std::copy_n(reinterpret_cast<const Real*>(m_Task.inputs[0].At(first)), strip.size[0], m_Lines[place++]);
+    });
+    for (std::int64_t line = 0; line < strip.size[0]; ++line) {
+      FilterLine(m_Lines[0] + line);
+    }
+    place = 0;
+    ForEachRow(strip, [&](const Extent& first) {
+      const Real* row = m_Lines[place++];
+      std::transform(row, row + strip.size[0], reinterpret_cast<Real*>(m_Task.output.At(first)),
+                     [envelope = m_Envelope](Real value) {
+                       const Real magnitude =
+                           envelope.takesRoot ? std::sqrt(std::abs(value)) : std::abs(value);
+                       return envelope.isLast && magnitude == kNone
+                                  ? kNone
+                                  : std::copysign(magnitude, envelope.negates ? -value : value);
+                     });
+    });
+  }
+
+private:
+  static constexpr Real kNone = std::numeric_limits<Real>::max();
+
+  /// It is the lowest from `start` on, until the next one's.
+  struct Parabola {
+    Real height;
+    Real place;
+    Real start;
+  };
+
+  void FilterLine(Real* line) {
+    const auto weight = static_cast<Real>(m_Envelope.spacing * m_Envelope.spacing);
+    const auto at = [weight](const Parabola& parabola, Real place) {
+      return parabola.height + weight * (place - parabola.place) * (place - parabola.place);
+    };
+    const std::int64_t pitch = m_Lines.Pitch();
+    const auto last = static_cast<Real>(m_Length - 1);
+    Parabola* const stack = m_Stack.data();
+    std::int64_t top = -1;
+    for (std::int64_t i = 0; i < m_Length; ++i) {
+      Parabola next{std::abs(line[i * pitch]), static_cast<Real>(i), 0};
+      if (next.height == kNone) {
+        continue;
+      }
+      while (top >= 0 && at(next, stack[top].start) < at(stack[top], stack[top].start)) {
+        --top;
+      }
+      if (top >= 0) {
+        const Parabola& before = stack[top];
+        const Real crossing = (next.height - before.height) / (2 * weight * (next.place - before.place)) +
+                              (next.place + before.place) / 2;
+        next.start =
+            static_cast<Real>(static_cast<std::int32_t>(std::clamp(crossing, before.start, last)) + 1);
+      }
+      if (next.start <= last) {
+        stack[++top] = next;
+      }
+    }
+    for (std::int64_t i = m_Length - 1; top >= 0; --i) {
+      line[i * pitch] = std::copysign(at(stack[top], static_cast<Real>(i)), line[i * pitch]);
+      top -= static_cast<Real>(i) == stack[top].start ? 1 : 0;
+    }
+  }
+
+  const Envelope& m_Envelope;
+  const Task& m_Task;
+  std::int64_t m_Length;
+  RowBuffer<Real> m_Lines;
+  std::vector<Parabola> m_Stack;
+};
+
+template <template <typename> class Worker, typename Parameters>
+void RunInPieces(const Parameters& engine, const Task& task, const Extent& limit, const Threads& threads) {
+  if (task.output.format.type == PixelType::Float32) {
+    ForEachPiece<Worker<float>>(Split(task.box, limit), engine, task, threads);
+  } else {
+    ForEachPiece<Worker<double>>(Split(task.box, limit), engine, task, threads);
+  }
+}
+
+} // namespace
+
+void Run(const BorderDistance& distance, const Task& task, const Threads& threads) {
+  RunInPieces<BorderWorker>(distance, task, {task.box.size[0], 64, 4}, threads);
+}
+
+void Run(const Envelope& envelope, const Task& task, const Threads& threads) {
+  Extent limit = {EnvelopeWorker<float>::kLines, 1, 1};
+  limit[envelope.axis] = task.box.size[envelope.axis];
+  RunInPieces<EnvelopeWorker>(envelope, task, limit, threads);
+}
+
+} // namespace voxa::detail::cpu

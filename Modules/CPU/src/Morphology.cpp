@@ -1,0 +1,173 @@
+#include <limits>
+
+#include "CpuEngines.h"
+#include "Tiles.h"
+
+namespace voxa::detail::cpu {
+namespace {
+
+/// What is common to the two engines that take extremes of pixels of one type.
+template <typename Pixel>
+struct Picker {
+  bool isGreatest;
+  Pixel boundary;
+
+  Pixel Neutral() const {
+    return isGreatest ? std::numeric_limits<Pixel>::lowest() : std::numeric_limits<Pixel>::max();
+  }
+  Pixel Pick(Pixel a, Pixel b) const { return (isGreatest ? b > a : b < a) ? b : a; }
+
+  void Fold(const Pixel* const* rows, std::size_t taps, std::int64_t count, Pixel* out) const {
+    CurrentRowLibrary().fold(*FindPixelType<Pixel>(), isGreatest,
+                             reinterpret_cast<const std::byte* const*>(rows), taps, count,
+                             reinterpret_cast<std::byte*>(out));
+  }
+};
+
+template <typename Pixel>
+Pixel* PixelsAt(const Volume& volume, const Extent& index) {
+  return reinterpret_cast<Pixel*>(volume.At(index));
+}
+
+template <typename Pixel>
+class ExtremumWorker {
+public:
+  ExtremumWorker(const Extremum& extremum, const Task& task, const Extent& /*largestTile*/)
+      : m_Offsets(extremum.offsets),
+        m_Task(task),
+        m_Picker{extremum.isGreatest, ConvertPixel<Pixel>(extremum.boundary)} {}
+
+  void operator()(const Box& tile) {
+    ForEachRow(tile, [&](const Extent& first) { FilterRow(first, tile.size[0]); });
+  }
+
+private:
+  void FilterRow(const Extent& first, std::int64_t width) {
+    const Volume& input = m_Task.inputs[0];
+    const Box& box = input.box;
+    auto* out = PixelsAt<Pixel>(m_Task.output, first);
+    std::fill_n(out, width, m_Picker.Neutral());
+    m_Rows.clear();
+    if (m_Task.inputs.size() > 1) {
+      m_Rows.push_back(PixelsAt<Pixel>(m_Task.inputs[1], first));
+    }
+    // The pixels before the one and from the other on have some offset that is outside.
+    std::int64_t firstInside = 0;
+    std::int64_t endInside = width;
+    for (const Extent& offset : m_Offsets) {
+      const Extent at = {first[0] + offset[0], first[1] + offset[1], first[2] + offset[2]};
+      const bool hasRow =
+          at[1] >= box.start[1] && at[1] < box.End(1) && at[2] >= box.start[2] && at[2] < box.End(2);
+      const std::int64_t begin = hasRow ? std::clamp<std::int64_t>(box.start[0] - at[0], 0, width) : width;
+      const std::int64_t end = std::clamp<std::int64_t>(box.End(0) - at[0], begin, width);
+      firstInside = std::max(firstInside, begin);
+      endInside = std::min(endInside, end);
+      if (begin < end) {
+        const Pixel* row = PixelsAt<Pixel>(input, {at[0] + begin, at[1], at[2]});
+        end - begin == width ? m_Rows.push_back(row) : m_Picker.Fold(&row, 1, end - begin, out + begin);
+      }
+    }
+    m_Picker.Fold(m_Rows.data(), m_Rows.size(), width, out);
+    const auto addBoundary = [picker = m_Picker](Pixel pixel) { return picker.Pick(pixel, picker.boundary); };
+    if (m_Picker.boundary != m_Picker.Neutral()) {
+      std::transform(out, out + firstInside, out, addBoundary);
+      std::transform(out + endInside, out + width, out + endInside, addBoundary);
+    }
+  }
+
+  const std::vector<Extent>& m_Offsets;
+  const Task& m_Task;
+  Picker<Pixel> m_Picker;
+  std::vector<const Pixel*> m_Rows;
+};
+
+/// Van Herk, Gil and Werman: a window is the end of one block of its own length and the start of the next.
+template <typename Pixel>
+class LineWorker {
+public:
+  LineWorker(const LineExtremum& line, const Task& task, const Extent& largestStrip)
+      : m_Line(line),
+        m_Task(task),
+        m_Picker{line.isGreatest, ConvertPixel<Pixel>(line.boundary)},
+        m_Outside(largestStrip[0], m_Picker.boundary),
+        m_Running(largestStrip[0]) {}
+
+  void operator()(const Box& strip) {
+    const std::int64_t width = strip.size[0];
+    const int axis = m_Line.axis;
+    const auto along = [&](std::int64_t place) {
+      Extent index = strip.start;
+      index[axis] = place;
+      return index;
+    };
+    const auto take = [&](std::int64_t place) {
+      const Volume& input = m_Task.inputs[0];
+      const bool isInside = place >= input.box.start[axis] && place < input.box.End(axis);
+      const Pixel* row = isInside ? PixelsAt<Pixel>(input, along(place)) : m_Outside.data();
+      m_Picker.Fold(&row, 1, width, m_Running.data());
+    };
+    const Pixel* running = m_Running.data();
+    const auto result = [&](std::int64_t place) { return PixelsAt<Pixel>(m_Task.output, along(place)); };
+    const std::int64_t radius = m_Line.radius;
+    const std::int64_t end = strip.End(axis);
+    for (std::int64_t block = strip.start[axis]; block < end; block += 2 * radius + 1) {
+      std::fill(m_Running.begin(), m_Running.end(), m_Picker.Neutral());
+      for (std::int64_t place = block + 2 * radius; place >= block; --place) {
+        take(place - radius);
+        if (place < end) {
+          std::copy_n(running, width, result(place));
+        }
+      }
+      std::fill(m_Running.begin(), m_Running.end(), m_Picker.Neutral());
+      for (std::int64_t place = block + 1; place < std::min(block + 2 * radius + 1, end); ++place) {
+        take(place + radius);
+        m_Picker.Fold(&running, 1, width, result(place));
+      }
+    }
+  }
+
+private:
+  const LineExtremum& m_Line;
+  const Task& m_Task;
+  Picker<Pixel> m_Picker;
+  std::vector<Pixel> m_Outside;
+  std::vector<Pixel> m_Running;
+};
+
+} // namespace
+
+void Run(const Extremum& extremum, const Task& task, const Threads& threads) {
+  const std::vector<Box> tiles = Split(task.box, {2048, 16, 32});
+  VisitPixelType(task.output.format.type, [&](auto zero) {
+    ForEachPiece<ExtremumWorker<decltype(zero)>>(tiles, extremum, task, threads);
+  });
+}
+
+void Run(const LineExtremum& line, const Task& task, const Threads& threads) {
+  Extent limit = {1024, 1, 1};
+  limit[line.axis] = task.box.size[line.axis];
+  VisitPixelType(task.output.format.type, [&](auto zero) {
+    ForEachPiece<LineWorker<decltype(zero)>>(Split(task.box, limit), line, task, threads);
+  });
+}
+
+void Run(const Relabel& labels, const Task& task, const Threads& threads) {
+  const std::vector<Box> bands = Split(task.box, {task.box.size[0], 128, 1});
+  VisitPixelType(task.output.format.type, [&](auto zero) {
+    using Pixel = decltype(zero);
+    const auto relabel = [foreground = ConvertPixel<Pixel>(labels.foreground),
+                          background = ConvertPixel<Pixel>(labels.background)](Pixel pixel,
+                                                                               std::uint8_t isSet) {
+      return isSet != 0 ? foreground : pixel == foreground ? background : pixel;
+    };
+    ParallelFor(threads, static_cast<std::int64_t>(bands.size()), [&](std::int64_t band, int) {
+      ForEachRow(bands[band], [&](const Extent& first) {
+        const Pixel* row = PixelsAt<Pixel>(task.inputs[0], first);
+        std::transform(row, row + task.box.size[0], PixelsAt<std::uint8_t>(task.inputs[1], first),
+                       PixelsAt<Pixel>(task.output, first), relabel);
+      });
+    });
+  });
+}
+
+} // namespace voxa::detail::cpu

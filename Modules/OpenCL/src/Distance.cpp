@@ -1,0 +1,36 @@
+#include "Launches.h"
+
+namespace voxa::detail::opencl {
+
+Launch MakeLaunch(const BorderDistance& distance, const Task& task, const Limits& limits) {
+  constexpr std::int64_t kWords = (Envelope::kLongestLine + 1) / 32;
+  const PixelType work = task.output.format.type;
+  const TileShape tile =
+      ChooseTile(kBorderTiles, limits, [](const TileShape&) { return kWords * sizeof(cl_uint); });
+  Launch launch = StartLaunch("border_distance", task, work, limits, tile.threads);
+  launch.groups = task.box.size[1] * task.box.size[2];
+  launch.Define("WORDS", kWords);
+  Fields measure;
+  measure.Add(work, {distance.spacing, Traits(work).highest})
+      .Add(task.inputs[0].format.type, {distance.background});
+  launch.arguments.push_back(measure.AsValue());
+  return launch;
+}
+
+Launch MakeLaunch(const Envelope& envelope, const Task& task, const Limits& limits) {
+  const PixelType work = task.output.format.type;
+  const TileShape tile = ChooseTile(kLineTiles, limits);
+  Launch launch = StartLaunch("envelope", task, work, limits, tile.threads);
+  launch.groups = DivideUp(task.box.Pixels() / task.box.size[envelope.axis], tile.threads);
+  launch.Define("KEY", work == PixelType::Float64 ? "ulong" : "uint");
+  Fields line;
+  line.Add(work, {envelope.spacing * envelope.spacing, Traits(work).highest});
+  for (const int field :
+       {envelope.axis, int{envelope.isLast}, int{envelope.takesRoot}, int{envelope.negates}}) {
+    line.Add(PixelType::Int32, {static_cast<double>(field)});
+  }
+  launch.arguments.push_back(line.AsValue());
+  return launch;
+}
+
+} // namespace voxa::detail::opencl

@@ -1,0 +1,71 @@
+#include <algorithm>
+
+#include "Launches.h"
+
+namespace voxa::detail::opencl {
+namespace {
+
+/// As in second.cl.
+Argument LayoutOf(const Volume& volume, const Box& box) {
+  const Extent& size = volume.box.size;
+  return Argument::Value(std::array<cl_long, 3>{size[0], size[0] * size[1], volume.box.Offset(box.start)});
+}
+
+Fields StartWindow(Launch& launch, PixelType type, bool isGreatest, double boundary) {
+  launch.Define("IS_GREATEST", isGreatest);
+  return Fields().Add(OrderedAs(type), {isGreatest ? Traits(type).lowest : Traits(type).highest, boundary});
+}
+
+} // namespace
+
+Launch MakeLaunch(const Extremum& extremum, const Task& task, const Limits& limits) {
+  const PixelType type = task.output.format.type;
+  Task padded = task;
+  padded.inputs.resize(2, task.inputs[0]);
+  Launch launch = StartRows("extremum", padded, OrderedAs(type), limits, kExtremumTiles);
+  launch.Define("HAS_SECOND", task.inputs.size() > 1);
+  launch.arguments.push_back(LayoutOf(padded.inputs[1], task.box));
+
+  std::vector<double> offsets;
+  Extent least{};
+  Extent greatest{};
+  for (const Extent& offset : extremum.offsets) {
+    offsets.insert(offsets.end(), offset.begin(), offset.end());
+    offsets.push_back(0);
+    for (int axis = 0; axis < 3; ++axis) {
+      least[axis] = std::min(least[axis], offset[axis]);
+      greatest[axis] = std::max(greatest[axis], offset[axis]);
+    }
+  }
+  Fields window = StartWindow(launch, type, extremum.isGreatest, extremum.boundary);
+  window.Add(PixelType::Int32, {static_cast<double>(extremum.offsets.size())})
+      .Add(PixelType::Int32, {least.begin(), least.end()});
+  launch.arguments.push_back(window.Add(PixelType::Int32, {greatest.begin(), greatest.end()}).AsValue());
+  offsets.push_back(0); // No buffer may be empty.
+  launch.arguments.push_back(Fields().Add(PixelType::Int32, offsets).AsTable());
+  return launch;
+}
+
+Launch MakeLaunch(const LineExtremum& line, const Task& task, const Limits& limits) {
+  const PixelType type = task.output.format.type;
+  const TileShape tile = ChooseTile(kLineTiles, limits);
+  Launch launch = StartLaunch("line_extremum", task, OrderedAs(type), limits, tile.threads);
+  Extent block = {1, 1, 1};
+  block[line.axis] = 2 * line.radius + 1;
+  launch.groups = DivideUp(static_cast<std::int64_t>(CountGroups(task.box, block)), tile.threads);
+  Fields window = StartWindow(launch, type, line.isGreatest, line.boundary);
+  launch.arguments.push_back(
+      window.Add(PixelType::Int32, {static_cast<double>(line.axis), static_cast<double>(line.radius)})
+          .AsValue());
+  return launch;
+}
+
+Launch MakeLaunch(const Relabel& labels, const Task& task, const Limits& limits) {
+  const PixelType type = task.output.format.type;
+  Launch launch = StartRows("relabel", task, type, limits);
+  launch.arguments.push_back(LayoutOf(task.inputs[1], task.box));
+  launch.arguments.push_back(Fields().Add(type, {labels.foreground, labels.background}).AsValue());
+  return launch;
+}
+
+} // namespace voxa::detail::opencl

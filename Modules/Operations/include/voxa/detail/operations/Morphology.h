@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "voxa/detail/Operation.h"
+
+namespace voxa::detail {
+
+/// A flat structuring element.
+struct Element {
+  Extent radius{};
+  std::vector<bool> members; ///< For each pixel within the radius, x fastest.
+
+  bool IsBox() const;
+};
+
+enum class Morph { Dilate, Erode };
+
+/// Reads the input at each pixel plus each offset. `boundary` is the value outside the image.
+Operation GreyMorphology(const ImageFacts& images, Morph morph, const Element& element, double boundary);
+
+/// Reads it at each pixel minus each offset, as stock ITK does. Other labels stay, unless they are dilated
+/// over.
+Operation BinaryMorphology(const ImageFacts& images, Morph morph, Element element, double foreground,
+                           double background, bool boundaryIsForeground);
+
+/// As itk::SignedMaurerDistanceMapImageFilter names them.
+struct DistanceParameters {
+  double background = 0;
+  bool useImageSpacing = true;
+  bool isSquared = false;
+  bool insideIsPositive = false;
+};
+
+Operation SignedDistance(const ImageFacts& images, const DistanceParameters& parameters);
+
+} // namespace voxa::detail

@@ -1,0 +1,139 @@
+#include "voxa/detail/operations/Morphology.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "voxa/detail/Error.h"
+
+namespace voxa::detail {
+namespace {
+
+/// Each pass takes up to nine of the last one's windows, so a radius of 364 needs three. Along x that is
+/// faster on either back end than a scan, which cannot use neighbouring lanes.
+void AddLineByOffsets(Operation& operation, Extremum extremum, int axis, std::int64_t radius) {
+  std::int64_t covered = 0;
+  do {
+    const std::int64_t farthest = std::min(4 * (2 * covered + 1), radius - covered);
+    extremum.offsets = {{}};
+    for (std::int64_t step = farthest; step > 0; step -= 2 * covered + 1) {
+      extremum.offsets.emplace_back()[axis] = -step;
+      extremum.offsets.emplace_back()[axis] = step;
+    }
+    covered += farthest;
+    operation.Add(extremum, {operation.Last()}, operation.Format(operation.Last()));
+    operation.passes.back().margin[axis] = radius - covered;
+  } while (covered < radius);
+}
+
+void AddBox(Operation& operation, const Extremum& extremum, const Extent& radius, const Extent& size) {
+  for (int axis = 0; axis < 3; ++axis) {
+    // A window that is longer than the image holds all of it and the boundary either way.
+    const std::int64_t reach = std::min(radius[axis], size[axis]);
+    if (axis == 0 || (reach > 0 && reach <= 4)) {
+      AddLineByOffsets(operation, extremum, axis, reach);
+    } else if (reach > 0) {
+      operation.Add(LineExtremum{extremum.isGreatest, extremum.boundary, axis, reach}, {operation.Last()},
+                    operation.Format(operation.Last()));
+    }
+  }
+}
+
+/// Each run of members along x is covered by two runs whose length is a power of two. Element k of the result
+/// has the starts of those of length 2^k.
+std::vector<std::vector<Extent>> CoverRuns(const Element& element) {
+  std::vector<std::vector<Extent>> starts(1);
+  const Box window = Grow({{}, {1, 1, 1}}, element.radius);
+  for (std::int64_t row = 0; row < window.size[1] * window.size[2]; ++row) {
+    const auto first = element.members.begin() + row * window.size[0];
+    const auto last = first + window.size[0];
+    for (auto run = std::find(first, last, true); run != last;) {
+      const auto end = std::find(run, last, false);
+      const int level = std::ilogb(static_cast<double>(end - run));
+      starts.resize(std::max<std::size_t>(starts.size(), level + 1));
+      Extent start = {window.start[0] + (run - first), window.start[1] + row % window.size[1],
+                      window.start[2] + row / window.size[1]};
+      starts[level].push_back(start);
+      if (const std::int64_t left = (end - run) - (std::int64_t{1} << level); left > 0) {
+        start[0] += left;
+        starts[level].push_back(start);
+      }
+      run = std::find(end, last, true);
+    }
+  }
+  return starts;
+}
+
+/// Adds the passes that take the extremum of the last result over the element.
+void AddElement(Operation& operation, const Extremum& extremum, const Element& element, const Extent& size) {
+  if (static_cast<double>(element.members.size()) != WindowPixels(element.radius)) {
+    throw NotAccelerated("its kernel has not been set");
+  }
+  if (element.IsBox()) {
+    return AddBox(operation, extremum, element.radius, size);
+  }
+  const PixelFormat format = operation.Format(operation.Last());
+  const std::vector<std::vector<Extent>> starts = CoverRuns(element);
+  Slot runs = operation.Last();
+  std::optional<Slot> soFar;
+  for (std::size_t level = 0; level < starts.size(); ++level) {
+    Extremum pass = extremum;
+    if (level > 0) {
+      // A run that starts outside the image may reach into it.
+      pass.offsets = {{}, {std::int64_t{1} << (level - 1), 0, 0}};
+      runs = operation.Add(pass, {runs}, format);
+      operation.passes.back().margin = {element.radius[0], 0, 0};
+    }
+    pass.offsets = starts[level];
+    if (!pass.offsets.empty() || starts.size() == 1) {
+      soFar = operation.Add(pass, soFar ? std::vector{runs, *soFar} : std::vector{runs}, format);
+    }
+  }
+}
+
+} // namespace
+
+bool Element::IsBox() const {
+  return std::find(members.begin(), members.end(), false) == members.end();
+}
+
+Operation GreyMorphology(const ImageFacts& images, Morph morph, const Element& element, double boundary) {
+  Operation operation(images.input);
+  AddElement(operation, {morph == Morph::Dilate, boundary, {}}, element, images.size);
+  operation.ConvertTo(images.output);
+  return operation;
+}
+
+Operation BinaryMorphology(const ImageFacts& images, Morph morph, Element element, double foreground,
+                           double background, bool boundaryIsForeground) {
+  if (images.input != images.output) {
+    throw NotAccelerated(
+        "its input and output pixel types differ, and stock ITK mixes them when it compares labels");
+  }
+  Operation operation(images.input);
+  operation.Add(Pointwise{Pointwise::Kind::Threshold, images.input, foreground, foreground, 1, 0}, {0},
+                {PixelType::UInt8});
+  std::reverse(element.members.begin(), element.members.end());
+  AddElement(operation, {morph == Morph::Dilate, boundaryIsForeground ? 1.0 : 0.0, {}}, element, images.size);
+  operation.Add(Relabel{foreground, background}, {0, operation.Last()}, {images.input});
+  return operation;
+}
+
+Operation SignedDistance(const ImageFacts& images, const DistanceParameters& parameters) {
+  if (Traits(images.output).isInteger) {
+    throw NotAccelerated("stock ITK truncates the spacing, and overflows, in an integer output");
+  }
+  if (*std::max_element(images.size.begin(), images.size.end()) > Envelope::kLongestLine) {
+    throw NotAccelerated("the image has more than 65535 pixels along an axis");
+  }
+  const auto spacing = [&](int axis) { return parameters.useImageSpacing ? images.NonZeroSpacing(axis) : 1; };
+  Operation operation = SinglePass(images, BorderDistance{parameters.background, spacing(0)});
+  for (int axis = 1; axis < images.dimension; ++axis) {
+    const bool isLast = axis + 1 == images.dimension;
+    operation.Add(Envelope{axis, spacing(axis), isLast, isLast && !parameters.isSquared,
+                           isLast && parameters.insideIsPositive},
+                  {operation.Last()}, {images.output});
+  }
+  return operation;
+}
+
+} // namespace voxa::detail

@@ -1,0 +1,65 @@
+#include <voxa/SignedMaurerDistanceMapImageFilter.h>
+
+#include <cmath>
+
+#include "Parity.h"
+
+namespace voxa::testing {
+namespace {
+
+/// The scale is the image's diagonal, or its square.
+template <typename P>
+void CheckDistances(const Trial& trial, double background, bool usesSpacing, bool isSquared,
+                    bool insideIsPositive) {
+  CAPTURE(background, usesSpacing, isSquared, insideIsPositive);
+  using Filter = SignedMaurerDistanceMapImageFilter<typename P::Input, typename P::Output>;
+  const auto configure = [&](auto& filter) {
+    filter.SetBackgroundValue(background);
+    filter.SetUseImageSpacing(usesSpacing);
+    filter.SetSquaredDistance(isSquared);
+    filter.SetInsideIsPositive(insideIsPositive);
+  };
+  double squared = 0;
+  for (int axis = 0; axis < P::kDimension; ++axis) {
+    squared += std::pow(static_cast<double>(trial.input.box.size[axis]) *
+                            (usesSpacing ? trial.input.geometry.spacing[axis] : 1),
+                        2);
+  }
+  Contract contract;
+  contract.absolute = (sizeof(typename P::Output::PixelType) == 4 ? 1e-5 : 1e-12) *
+                      (isSquared ? squared : std::sqrt(squared));
+  const Picture whole = RunStock<typename Filter::Superclass>(WholeTrial("", trial.input), configure);
+  CheckAgainst<Filter>(trial, Crop(whole, trial.requested), contract, configure);
+}
+
+using Bytes = Pairing<unsigned char, float, 3>;
+using Pairings = std::tuple<Bytes, Pairing<short, double, 3>, Pairing<float, float, 2>>;
+
+TEMPLATE_LIST_TEST_CASE("The distance map matches stock on random cases", "[distance]", Pairings) {
+  ForEachSeed(50, [](Random& random) {
+    Trial trial = RandomTrial(random, TestType::kDimension, TestType::kInput, {2});
+    const double share = random.OneOf({0.0, 0.0005, 0.01, 0.5, 0.99, 0.9995, 1.0});
+    const double background = random.OneOf({0, 5});
+    for (double& value : trial.input.values) {
+      value = random.Chance(share) ? random.OneOf({1, 9}) : background;
+    }
+    const std::array flags = {random.Chance(0.7), random.Chance(0.3), random.Chance(0.3)};
+    CheckDistances<TestType>(trial, background, flags[0], flags[1], flags[2]);
+  });
+}
+
+TEST_CASE("The distance map matches stock in each kernel", "[distance][each-kernel]") {
+  Trial trial = SmallTrial(3, PixelType::UInt8);
+  for (double& value : trial.input.values) {
+    value = value > 250 ? 1 : 0;
+  }
+  CheckDistances<Bytes>(trial, 0, true, false, false);
+}
+
+TEST_CASE("The distance map matches stock on real volumes", "[distance][shared]") {
+  ForEachSharedVolume(PixelType::UInt8,
+                      [](const Trial& trial) { CheckDistances<Bytes>(trial, 0, true, false, false); });
+}
+
+} // namespace
+} // namespace voxa::testing

@@ -1,0 +1,143 @@
+#include <voxa/BinaryDilateImageFilter.h>
+#include <voxa/BinaryErodeImageFilter.h>
+#include <voxa/GrayscaleDilateImageFilter.h>
+#include <voxa/GrayscaleErodeImageFilter.h>
+
+#include <cmath>
+
+#include "Radii.h"
+
+namespace voxa::testing {
+namespace {
+
+enum class Shape { Ball, Box, Cross, Scattered };
+
+template <typename P>
+using Kernel = itk::FlatStructuringElement<P::kDimension>;
+
+template <typename P>
+Kernel<P> MakeKernel(Shape shape, const Extent& radius, Random& random) {
+  const auto size = ToSize<P::kDimension>(radius);
+  Kernel<P> kernel = shape == Shape::Box     ? Kernel<P>::Box(size)
+                     : shape == Shape::Cross ? Kernel<P>::Cross(size)
+                                             : Kernel<P>::Ball(size);
+  if (shape == Shape::Scattered) {
+    std::generate(kernel.Begin(), kernel.End(), [&] { return random.Chance(0.7); });
+    *kernel.Begin() = true; // Stock refuses an empty one.
+  }
+  return kernel;
+}
+
+/// The reference is stock's basic algorithm, which is the definition.
+template <template <typename...> class TFilter, typename P>
+void CheckGrey(Trial trial, const Kernel<P>& kernel, std::optional<double> boundary = {}) {
+  std::replace_if(
+      trial.input.values.begin(), trial.input.values.end(), [](double value) { return std::isnan(value); },
+      0);
+  using Filter = TFilter<typename P::Input, typename P::Output, Kernel<P>>;
+  const auto configure = [&](auto& filter) {
+    filter.SetKernel(kernel);
+    filter.SetBoundary(boundary.value_or(filter.GetBoundary()));
+  };
+  const Picture expected = RunStock<typename Filter::Superclass>(trial, [&](auto& filter) {
+    configure(filter);
+    filter.SetAlgorithm(decltype(filter.GetAlgorithm())::HISTO);
+    filter.SetAlgorithm(decltype(filter.GetAlgorithm())::BASIC);
+  });
+  CheckAgainst<Filter>(trial, expected, Contract::Exact(), configure);
+}
+
+template <template <typename...> class TFilter, typename P>
+void CheckBinary(const Trial& trial, const Kernel<P>& kernel, double foreground, bool boundaryIsForeground) {
+  using Filter = TFilter<typename P::Input, typename P::Output, Kernel<P>>;
+  const auto configure = [&](auto& filter) {
+    filter.SetKernel(kernel);
+    filter.SetForegroundValue(foreground);
+    filter.SetBoundaryToForeground(boundaryIsForeground);
+  };
+  CheckAgainst<Filter>(
+      trial,
+      Crop(RunStock<typename Filter::Superclass>(WholeTrial("", trial.input), configure), trial.requested),
+      Contract::Exact(), configure);
+}
+
+using Float = Pairing<float, float, 3>;
+using Bytes = Pairing<unsigned char, unsigned char, 3>;
+using Flat = Pairing<short, short, 2>;
+
+TEMPLATE_TEST_CASE("Grey morphology matches stock on random cases", "[morphology]", Float, Bytes, Flat) {
+  ForEachSeed(30, [](Random& random) {
+    const Extent radius = RandomRadius(random, TestType::kDimension, TestType::kDimension == 2 ? 20 : 6);
+    const Shape shape = random.OneOf({Shape::Ball, Shape::Box, Shape::Cross, Shape::Scattered});
+    const Trial trial =
+        RandomTrial(random, TestType::kDimension, TestType::kInput, {1, SizesFor(radius).pixels / 3});
+    const auto boundary = random.Chance(0.4) ? std::optional(100.0) : std::nullopt;
+    CAPTURE(radius, shape, boundary.has_value());
+    const auto check = random.Chance(0.5) ? CheckGrey<GrayscaleDilateImageFilter, TestType>
+                                          : CheckGrey<GrayscaleErodeImageFilter, TestType>;
+    check(trial, MakeKernel<TestType>(shape, radius, random), boundary);
+  });
+}
+
+TEMPLATE_TEST_CASE("Binary morphology matches stock on random label images", "[morphology]", Bytes, Flat) {
+  ForEachSeed(40, [](Random& random) {
+    const Extent radius = RandomRadius(random, TestType::kDimension, 5);
+    const Shape shape = random.OneOf({Shape::Ball, Shape::Box, Shape::Cross, Shape::Scattered});
+    Trial trial = RandomTrial(random, TestType::kDimension, TestType::kInput, {1, 10000});
+    const bool dilates = random.Chance(0.5);
+    const double share =
+        0.7 / detail::WindowPixels(radius); // So that about half the windows hold a rare label.
+    for (double& value : trial.input.values) {
+      value = random.Chance(share) == dilates ? 3 : random.OneOf({0, 0, 1, 200});
+    }
+    const bool boundaryIsForeground = random.Chance(0.5);
+    CAPTURE(radius, shape, dilates, boundaryIsForeground);
+    const auto check = dilates ? CheckBinary<BinaryDilateImageFilter, TestType>
+                               : CheckBinary<BinaryErodeImageFilter, TestType>;
+    check(trial, MakeKernel<TestType>(shape, radius, random), 3, boundaryIsForeground);
+  });
+}
+
+TEST_CASE("Morphology matches stock in each kernel", "[morphology][each-kernel]") {
+  const Trial trial = SmallTrial(2, PixelType::Int16);
+  CheckGrey<GrayscaleErodeImageFilter, Flat>(trial, Kernel<Flat>::Box({{4, 5}}));
+  CheckBinary<BinaryDilateImageFilter, Flat>(trial, Kernel<Flat>::Ball({{2, 2}}), trial.input.values[1000],
+                                             false);
+}
+
+TEST_CASE("A box matches stock at any length", "[morphology]") {
+  Random random(1);
+  const Trial trial =
+      WholeTrial("long", RandomPicture(random, 2, PixelType::Int16, {{{}, {900, 3, 1}}}, Content::Noise));
+  for (const itk::SizeValueType radius : {4, 5, 13, 14, 40, 41, 364, 365, 1000}) {
+    CheckGrey<GrayscaleDilateImageFilter, Flat>(trial, Kernel<Flat>::Box({{radius, 0}}));
+  }
+}
+
+TEST_CASE("Morphology matches stock in slabs", "[morphology]") {
+  const ScopedVariable cap("VOXA_DEVICE_MEMORY", "256K");
+  CheckGrey<GrayscaleDilateImageFilter, Float>(SlabbedTrial(PixelType::Float32),
+                                               Kernel<Float>::Ball({{2, 1, 2}}));
+  CheckGrey<GrayscaleErodeImageFilter, Bytes>(SlabbedTrial(PixelType::UInt8),
+                                              Kernel<Bytes>::Box({{1, 0, 5}}));
+  CheckBinary<BinaryDilateImageFilter, Bytes>(SlabbedTrial(PixelType::UInt8),
+                                              Kernel<Bytes>::Ball({{2, 2, 2}}), 7, false);
+}
+
+TEST_CASE("A grey polygon runs on stock", "[morphology]") {
+  const auto filter = GrayscaleDilateImageFilter<Flat::Input, Flat::Output, Kernel<Flat>>::New();
+  filter->SetInput(NoiseImage<Flat::Input>({30, 30, 1}));
+  filter->SetKernel(Kernel<Flat>::Polygon({{5, 5}}, 4));
+  filter->Update();
+  CHECK_THAT(filter->GetLastRun().reason, Catch::Contains("polygon"));
+}
+
+TEST_CASE("Morphology matches stock on real volumes", "[morphology][shared]") {
+  ForEachSharedVolume(PixelType::UInt8, [](const Trial& trial) {
+    CheckGrey<GrayscaleDilateImageFilter, Bytes>(trial, Kernel<Bytes>::Ball({{2, 2, 1}}));
+    CheckBinary<BinaryErodeImageFilter, Bytes>(trial, Kernel<Bytes>::Ball({{2, 2, 2}}), 0, true);
+  });
+}
+
+} // namespace
+} // namespace voxa::testing
