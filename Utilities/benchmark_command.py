@@ -35,7 +35,7 @@ def measure(command: list[str | Path], runs: int) -> tuple[float, float]:
     seconds, peaks = [], []
     for _ in range(runs):
         start = time.perf_counter()
-        _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ), 0)
+        _, status, usage = os.wait4(os.posix_spawn(command[0], tuple(command), os.environ), 0)
         if status != 0:
             sys.exit(f"{command[0]} failed")
         seconds.append(time.perf_counter() - start)
@@ -57,7 +57,8 @@ def main() -> None:
     programs = parser.parse_args().programs
     voxa = programs / "voxa"
     print(
-        "| Edge | Volume, MiB | Stock, s | voxa, s | Share of stock | Peak, MiB | Stock's file, MiB | voxa's |"
+        "| Edge | Volume, MiB | Stock, s | voxa, s | Share of stock | Peak, MiB"
+        " | Stock's file, MiB | voxa's |"
     )
     print("| --: | --: | --: | --: | --: | --: | --: | --: |")
     for edge, runs in ((256, 5), (552, 1)):

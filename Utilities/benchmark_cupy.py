@@ -35,7 +35,11 @@ def main() -> None:
     blobs = wave[:, None, None] + wave[:, None] + wave > 1.1
     for filter_name, name, work in (
         ("Dilate ball 5", "short", partial(ndimage.grey_dilation, noise.astype(cupy.int16), footprint=ball)),
-        ("Distance map, unsigned", "uchar", partial(ndimage.distance_transform_edt, ~blobs, float64_distances=False)),
+        (
+            "Distance map, unsigned",
+            "uchar",
+            partial(ndimage.distance_transform_edt, ~blobs, float64_distances=False),
+        ),
         ("Dilate binary ball 5", "uchar", partial(ndimage.binary_dilation, blobs, ball)),
     ):
         print(f"| {filter_name} | {name} | {milliseconds(work):.4g} |")

@@ -106,11 +106,21 @@ def corners_table(run: Run) -> str:
     rows = []
     for workload, pixel in run.rows(4096, "opencv"):
         peer, cpu, resident = (run.times[workload, pixel, 4096, way] for way in ("opencv", "cpu", "resident"))
-        rows.append([title(workload), "uchar", *map(number, [peer, cpu, peer / cpu, resident, peer / resident])])
-    return table(["FAST-9", "Pixels", "OpenCV, ms", "CPU, ms", "Times faster", "Resident, ms", "Times faster"], rows)
+        rows.append(
+            [title(workload), "uchar", *map(number, [peer, cpu, peer / cpu, resident, peer / resident])]
+        )
+    return table(
+        ["FAST-9", "Pixels", "OpenCV, ms", "CPU, ms", "Times faster", "Resident, ms", "Times faster"], rows
+    )
 
 
-TABLES = {"gpu": gpu_table, "cpu": cpu_table, "corners": corners_table, "scaling": scaling_table, "auto": auto_table}
+TABLES = {
+    "gpu": gpu_table,
+    "cpu": cpu_table,
+    "corners": corners_table,
+    "scaling": scaling_table,
+    "auto": auto_table,
+}
 
 
 def main() -> None:

@@ -40,7 +40,7 @@ Estimate EstimateOperation(const Operation& operation, const Box& box, const Box
   for (const Sketch& sketch : SketchTasks(operation, box, bounds)) {
     const Estimate once = EstimateTask(sketch.engine, sketch.task, threads);
     total.cpu += sketch.repeats * once.cpu;
-    total.device += sketch.repeats * (once.device + kLaunchSeconds);
+    total.device += sketch.repeats * once.device;
   }
   return total;
 }
@@ -54,6 +54,9 @@ double TransferSeconds(std::uint64_t bytes, int threads) {
 Estimate EstimateChain(const Job& job, const Box& bounds) {
   Estimate total = EstimateOperation(job.operation, job.box, bounds, job.threads.count);
 
+  const std::optional<Loop>& loop = job.operation.loop;
+  const double inLoop = loop ? static_cast<double>(loop->count) * static_cast<double>(loop->round.size()) : 0;
+  total.device += kLaunchSeconds * (static_cast<double>(job.operation.passes.size()) + inLoop);
   if (job.delivery != Delivery::Device) {
     const std::uint64_t bytes = job.box.Pixels() * job.operation.Format(job.operation.Last()).Bytes();
     total.device += TransferSeconds(bytes, job.threads.count);

@@ -11,7 +11,7 @@ inline constexpr double kProgramBuildSeconds = 0.3;
 
 Estimate EstimateTask(const Engine& engine, const Task& task, int threads);
 
-/// All its tasks, without transfers.
+/// All its tasks, without launches and transfers.
 Estimate EstimateOperation(const Operation& operation, const Box& box, const Box& bounds, int threads);
 
 /// Moving this much between plain host memory and the device, one way.
