@@ -83,23 +83,17 @@ public:
   void operator()(const Box& tile) {
     const Box around = Intersect(Grow(tile, m_Radius), m_Task.inputs[0].box);
     MakeKeys(around);
-    for (std::int64_t z = tile.start[2]; z < tile.End(2); ++z) {
-      for (std::int64_t y = tile.start[1]; y < tile.End(1); ++y) {
-        FilterRow(around, {tile.start[0], y, z}, tile.size[0]);
-      }
-    }
+    ForEachRow(tile, [&](const Extent& first) { FilterRow(around, first, tile.size[0]); });
   }
 
 private:
   /// Narrow pixels are their own keys. A wide one's is its place among the distinct values around the tile.
   void MakeKeys(const Box& around) {
     m_Pixels.clear();
-    for (std::int64_t z = around.start[2]; z < around.End(2); ++z) {
-      for (std::int64_t y = around.start[1]; y < around.End(1); ++y) {
-        const auto* row = reinterpret_cast<const Pixel*>(m_Task.inputs[0].At({around.start[0], y, z}));
-        m_Pixels.insert(m_Pixels.end(), row, row + around.size[0]);
-      }
-    }
+    ForEachRow(around, [&](const Extent& first) {
+      const auto* row = reinterpret_cast<const Pixel*>(m_Task.inputs[0].At(first));
+      m_Pixels.insert(m_Pixels.end(), row, row + around.size[0]);
+    });
     m_Keys.resize(m_Pixels.size());
     if constexpr (sizeof(Pixel) <= 2) {
       std::transform(m_Pixels.begin(), m_Pixels.end(), m_Keys.begin(), OrderOf<Pixel>);
