@@ -9,7 +9,7 @@ find_package(ITK REQUIRED COMPONENTS ITKIOImageBase ITKIONRRD ITKIOPNG)
 include(${ITK_USE_FILE})
 find_package(CLI11 REQUIRED)
 
-foreach(example denoise_gallery gpu_mean_smoothing resident_chain)
+foreach(example ct_preparation denoise_gallery gpu_mean_smoothing resident_chain)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE Voxa::Voxa CLI11::CLI11 ${ITK_LIBRARIES})
   if(COMMAND voxa_place)

@@ -1,7 +1,11 @@
 set(VOXA_ITK_MODULES ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITKCommon ITKCurvatureFlow
-                     ITKDistanceMap ITKImageFeature ITKImageFilterBase ITKImageGradient ITKImageIntensity
-                     ITKMathematicalMorphology ITKSmoothing ITKThresholding)
+                     ITKDisplacementField ITKDistanceMap ITKImageFeature ITKImageFilterBase ITKImageFunction
+                     ITKImageGradient ITKImageGrid ITKImageIntensity ITKMathematicalMorphology
+                     ITKSmoothing ITKThresholding ITKTransform)
 voxa_find_itk(VOXA_ITK_LIBRARIES ${VOXA_ITK_MODULES})
+# Only the headers of Demons are needed. Its module's libraries would bring in FFTW.
+list(APPEND VOXA_ITK_MODULES ITKPDEDeformableRegistration)
+voxa_find_itk(unused_libraries ${VOXA_ITK_MODULES})
 find_package(Threads REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 

@@ -22,7 +22,8 @@ foreach(module Core CPU OpenCL Operations)
 endforeach()
 target_include_directories(VoxaTestSupport SYSTEM PUBLIC ${ITK_INCLUDE_DIRS} ${EIGEN3_INCLUDE_DIRS})
 target_compile_definitions(VoxaTestSupport PUBLIC VOXA_WITH_OPENCL=$<BOOL:${VOXA_WITH_OPENCL}>)
-set_property(SOURCE Support/SharedData.cpp PROPERTY COMPILE_DEFINITIONS VOXA_SHARED_DATA="${VOXA_SHARED_DATA}")
+set_property(SOURCE Support/SharedData.cpp PROPERTY COMPILE_DEFINITIONS VOXA_SHARED_DATA="${VOXA_SHARED_DATA}"
+             VOXA_BRAIN="${Voxa_SOURCE_DIR}/Data/brain_t1.nrrd")
 target_link_libraries(VoxaTestSupport PUBLIC Voxa::Voxa Catch2::Catch2 ${itk_libraries})
 target_precompile_headers(VoxaTestSupport PRIVATE
   <catch2/catch.hpp> <itkImage.h> <itkVectorImage.h> <itkInPlaceImageFilter.h> <itkNeighborhoodIterator.h>)

@@ -18,7 +18,8 @@ elseif(NOT can_build)
   message(WARNING "The voxa command is left out: it needs CLI11, nlohmann-json, Teem, ISA-L, bzip2, libtiff and POSIX.")
   return()
 endif()
-voxa_find_itk(itk_libraries ITKGDCM ITKIOGDCM ITKIOMeta ITKIONIFTI ITKIOPNG ITKIOTIFF ITKNIFTI)
+voxa_find_itk(itk_libraries ITKGDCM ITKHDF5 ITKIOGDCM ITKIOMeta ITKIONIFTI ITKIOPNG ITKIOTIFF ITKIOTransformHDF5
+              ITKIOTransformInsightLegacy ITKIOTransformMatlab ITKNIFTI)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp src/formats/*.cpp)
 add_executable(VoxaCommand ${sources})

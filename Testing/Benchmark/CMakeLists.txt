@@ -4,7 +4,7 @@ find_package(benchmark REQUIRED)
 set(CMAKE_CXX_FLAGS_RELEASE "$CACHE{CMAKE_CXX_FLAGS_RELEASE}")
 
 add_executable(voxa_benchmark Corners.cpp DenoisingFilters.cpp FlatFilters.cpp Main.cpp MorphologyFilters.cpp
-               RecursiveFilters.cpp SimpleFilters.cpp WindowFilters.cpp Workload.cpp)
+               RecursiveFilters.cpp ResamplingFilters.cpp SimpleFilters.cpp WindowFilters.cpp Workload.cpp)
 voxa_set_compile_options(voxa_benchmark)
 voxa_place(voxa_benchmark ${CMAKE_INSTALL_BINDIR})
 target_link_libraries(voxa_benchmark PRIVATE Voxa::Voxa benchmark::benchmark VoxaOpenCV)

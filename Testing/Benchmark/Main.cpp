@@ -41,6 +41,7 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
   RegisterSimpleFilters();
   RegisterDenoisingFilters();
   RegisterMorphologyFilters();
+  RegisterResamplingFilters();
   RegisterCorners();
   RegisterFlatFilters();
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;

@@ -2,6 +2,7 @@
 
 #include <voxa/Backend.h>
 #include <voxa/GPUImage.h>
+#include <voxa/detail/AcceleratedFilter.h>
 
 #include <functional>
 #include <string>
@@ -50,16 +51,28 @@ itk::DataObject::Pointer MakeInput(int edge) {
   return image.GetPointer();
 }
 
+template <typename TFilter>
+using InputOf = typename detail::MainInput<typename TFilter::Superclass>::Type;
+
+template <typename TFilter, typename TImage>
+auto SetMainInput(TFilter& filter, const TImage* image) -> decltype(filter.SetInput(image)) {
+  filter.SetInput(image);
+}
+
+template <typename TFilter, typename TImage>
+auto SetMainInput(TFilter& filter, const TImage* image) -> decltype(filter.SetMovingImage(image)) {
+  filter.SetMovingImage(image);
+}
+
 /// Registers a filter. TResident is TFilter with a GPUImage for its output.
 template <typename TFilter, typename TResident, typename TConfigure>
 void Add(const std::string& name, double weightSum, const TConfigure& configure,
-         itk::DataObject::Pointer (*makeInput)(int edge) =
-             MakeInput<typename TFilter::InputImageType::PixelType>) {
-  using Pixel = typename TFilter::InputImageType::PixelType;
+         itk::DataObject::Pointer (*makeInput)(int edge) = MakeInput<typename InputOf<TFilter>::PixelType>) {
+  using Pixel = typename InputOf<TFilter>::PixelType;
   const auto makeSubject = [=](Way way, itk::DataObject* object) -> Subject {
     auto& input = dynamic_cast<GPUImage<Pixel, 3>&>(*object);
     const auto setUp = [&](const auto& filter) {
-      filter->SetInput(&input);
+      SetMainInput(*filter, &input);
       configure(*filter);
       return Subject{[filter] { filter->Update(); },
                      [filter] {
@@ -104,6 +117,7 @@ void RegisterRecursiveFilters();
 void RegisterSimpleFilters();
 void RegisterDenoisingFilters();
 void RegisterMorphologyFilters();
+void RegisterResamplingFilters();
 void RegisterCorners();
 void RegisterFlatFilters();
 

@@ -1,7 +1,8 @@
 # These run the voxa program as a user would, and read what it writes with Teem's unu and stock ITK.
 find_program(VOXA_UNU NAMES teem-unu unu REQUIRED)
 find_package(nlohmann_json REQUIRED)
-voxa_find_itk(itk_libraries ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF)
+voxa_find_itk(itk_libraries ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF ITKIOTransformHDF5
+              ITKIOTransformMatlab)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 voxa_add_tests(command_tests ${sources})

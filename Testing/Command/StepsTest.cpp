@@ -13,6 +13,7 @@
 #include "voxa/ClampImageFilter.h"
 #include "voxa/CurvatureAnisotropicDiffusionImageFilter.h"
 #include "voxa/CurvatureFlowImageFilter.h"
+#include "voxa/DemonsRegistrationFilter.h"
 #include "voxa/DiscreteGaussianImageFilter.h"
 #include "voxa/FastCornerImageFilter.h"
 #include "voxa/GradientAnisotropicDiffusionImageFilter.h"
@@ -22,6 +23,8 @@
 #include "voxa/GradientRecursiveGaussianImageFilter.h"
 #include "voxa/GrayscaleDilateImageFilter.h"
 #include "voxa/GrayscaleErodeImageFilter.h"
+#include "voxa/GrayscaleMorphologicalClosingImageFilter.h"
+#include "voxa/GrayscaleMorphologicalOpeningImageFilter.h"
 #include "voxa/HessianRecursiveGaussianImageFilter.h"
 #include "voxa/LaplacianImageFilter.h"
 #include "voxa/LaplacianRecursiveGaussianImageFilter.h"
@@ -29,10 +32,12 @@
 #include "voxa/MedianImageFilter.h"
 #include "voxa/NeighborhoodOperatorImageFilter.h"
 #include "voxa/RecursiveGaussianImageFilter.h"
+#include "voxa/ResampleImageFilter.h"
 #include "voxa/ShiftScaleImageFilter.h"
 #include "voxa/SignedMaurerDistanceMapImageFilter.h"
 #include "voxa/SmoothingRecursiveGaussianImageFilter.h"
 #include "voxa/SobelEdgeDetectionImageFilter.h"
+#include "voxa/WarpImageFilter.h"
 #include "voxa/detail/Steps.h"
 
 namespace voxa::testing {
@@ -61,7 +66,10 @@ public:
     const auto filter = TFilter::New();
     filter->SetBackend(m_Backend);
     configure(*filter);
-    const Picture expected = RunFilter(*filter, WholeTrial("", m_Input));
+    CheckResult(step, RunFilter(*filter, WholeTrial("", m_Input)));
+  }
+
+  void CheckResult(const std::string& step, const Picture& expected) {
     m_Shell.Succeed("voxa -i in.nrrd -o out.nrrd --itk-exact " + step + " --backend " +
                     (m_Backend == Backend::CPU ? "cpu" : "opencl"));
     CHECK(m_Shell.Samples("out.nrrd") == expected.values);
@@ -74,6 +82,9 @@ public:
   void Check(const std::string& step) {
     Check<TFilter>(step, [](TFilter&) {});
   }
+
+  Backend GetBackend() const { return m_Backend; }
+  const Picture& Input() const { return m_Input; }
 
   bool HasChecked(const std::string& step) const { return m_Checked.count(step) != 0; }
 
@@ -166,6 +177,9 @@ void CheckMorphology(Comparison& steps) {
       "erode --radius 2 --shape cross", [](auto& filter) {
         filter.SetKernel(Kernel::Cross({{2, 2, 2}}));
       });
+  const auto ball = [](auto& filter) { filter.SetKernel(Kernel::Ball({{2, 2, 2}})); };
+  steps.Check<GrayscaleMorphologicalOpeningImageFilter<Shorts, Shorts, Kernel>>("opening --radius 2", ball);
+  steps.Check<GrayscaleMorphologicalClosingImageFilter<Shorts, Shorts, Kernel>>("closing --radius 2", ball);
   const auto label = [](auto& filter) {
     filter.SetRadius(1);
     filter.SetForegroundValue(-300);
@@ -177,6 +191,34 @@ void CheckMorphology(Comparison& steps) {
                                                               label);
   steps.Check<SignedMaurerDistanceMapImageFilter<Shorts, Floats>>(
       "distance-map --background -300", [](auto& filter) { filter.SetBackgroundValue(-300); });
+}
+
+void CheckResampling(Comparison& steps) {
+  using Field = itk::Image<itk::Vector<float, 3>, 3>;
+  Picture other = steps.Input();
+  other.geometry.origin = {0.25, 0.125, 0.5};
+  WriteNrrd("other.nrrd", "short", {13, 11, 9}, other.values,
+            "space: LPS\nspace directions: (0,0.5,0) (-1,0,0) (0,0,2)\nspace origin: (0.25,0.125,0.5)\n");
+  const auto fixed = ToImage<Shorts>(other);
+  steps.Check<ResampleImageFilter<Shorts, Shorts>>(
+      "resample --like other.nrrd --interpolation cubic", [&](auto& filter) {
+        filter.SetOutputParametersFromImage(fixed);
+        filter.SetInterpolator(itk::BSplineInterpolateImageFunction<Shorts>::New());
+      });
+
+  const auto demons = DemonsRegistrationFilter<Shorts, Shorts, Field>::New();
+  demons->SetBackend(steps.GetBackend());
+  demons->SetFixedImage(fixed);
+  demons->SetMovingImage(ToImage<Shorts>(steps.Input()));
+  demons->SetStandardDeviations(1.5);
+  demons->Update();
+  steps.CheckResult("demons --fixed other.nrrd --sigma 1.5", ToPicture(*demons->GetOutput()));
+  std::filesystem::rename("out.nrrd", "field.nrrd");
+  steps.Check<WarpImageFilter<Shorts, Shorts, Field>>("warp --field field.nrrd --fill 5", [&](auto& filter) {
+    filter.SetOutputParametersFromImage(fixed);
+    filter.SetDisplacementField(demons->GetOutput());
+    filter.SetEdgePaddingValue(5);
+  });
 }
 
 void CheckPointwise(Comparison& steps) {
@@ -201,6 +243,7 @@ TEST_CASE("With --itk-exact every step gives the C++ filter's bits") {
     CheckDenoising(steps);
     CheckDerivatives(steps);
     CheckMorphology(steps);
+    CheckResampling(steps);
     CheckPointwise(steps);
     for (const detail::Step& step : detail::AllSteps()) {
       INFO(step.name);

@@ -2,6 +2,8 @@
 #include <voxa/BinaryErodeImageFilter.h>
 #include <voxa/GrayscaleDilateImageFilter.h>
 #include <voxa/GrayscaleErodeImageFilter.h>
+#include <voxa/GrayscaleMorphologicalClosingImageFilter.h>
+#include <voxa/GrayscaleMorphologicalOpeningImageFilter.h>
 
 #include <cmath>
 
@@ -61,6 +63,22 @@ void CheckBinary(const Trial& trial, const Kernel<P>& kernel, double foreground,
       Contract::Exact(), configure);
 }
 
+template <template <typename...> class TFilter, typename P>
+void CheckPair(const Trial& trial, const Kernel<P>& kernel, bool hasSafeBorder) {
+  using Filter = TFilter<typename P::Input, typename P::Output, Kernel<P>>;
+  const auto configure = [&](auto& filter) {
+    filter.SetKernel(kernel);
+    filter.SetSafeBorder(hasSafeBorder);
+  };
+  const Picture expected =
+      RunStock<typename Filter::Superclass>(WholeTrial("", trial.input), [&](auto& filter) {
+        configure(filter);
+        filter.SetAlgorithm(decltype(filter.GetAlgorithm())::HISTO);
+        filter.SetAlgorithm(decltype(filter.GetAlgorithm())::BASIC);
+      });
+  CheckAgainst<Filter>(trial, Crop(expected, trial.requested), Contract::Exact(), configure);
+}
+
 using Float = Pairing<float, float, 3>;
 using Bytes = Pairing<unsigned char, unsigned char, 3>;
 using Flat = Pairing<short, short, 2>;
@@ -95,6 +113,19 @@ TEMPLATE_TEST_CASE("Binary morphology matches stock on random label images", "[m
     const auto check = dilates ? CheckBinary<BinaryDilateImageFilter, TestType>
                                : CheckBinary<BinaryErodeImageFilter, TestType>;
     check(trial, MakeKernel<TestType>(shape, radius, random), 3, boundaryIsForeground);
+  });
+}
+
+TEMPLATE_TEST_CASE("Grey opening and closing match stock on random cases", "[morphology]", Bytes, Flat) {
+  ForEachSeed(30, [](Random& random) {
+    const Extent radius = RandomRadius(random, TestType::kDimension, TestType::kDimension == 2 ? 12 : 5);
+    const Shape shape = random.OneOf({Shape::Ball, Shape::Box, Shape::Cross, Shape::Scattered});
+    const Trial trial = RandomTrial(random, TestType::kDimension, TestType::kInput, {1, 5000});
+    const bool hasSafeBorder = random.Chance(0.6);
+    CAPTURE(radius, shape, hasSafeBorder);
+    const auto check = random.Chance(0.5) ? CheckPair<GrayscaleMorphologicalOpeningImageFilter, TestType>
+                                          : CheckPair<GrayscaleMorphologicalClosingImageFilter, TestType>;
+    check(trial, MakeKernel<TestType>(shape, radius, random), hasSafeBorder);
   });
 }
 

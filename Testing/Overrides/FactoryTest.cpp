@@ -75,6 +75,9 @@ TEMPLATE_TEST_CASE("The overrides cover the usual pixel types", "[factory]", uns
   CHECK(IsOverridden<itk::BinaryThresholdImageFilter<Flat, itk::Image<unsigned char, 2>>>());
   CHECK(IsOverridden<itk::HessianRecursiveGaussianImageFilter<Solid>>());
   CHECK(IsOverridden<itk::SignedMaurerDistanceMapImageFilter<Solid, Image>>());
+  CHECK(IsOverridden<itk::ResampleImageFilter<Solid, Image>>());
+  CHECK(IsOverridden<itk::WarpImageFilter<Flat, Flat, itk::Image<itk::Vector<float, 2>, 2>>>());
+  CHECK(IsOverridden<itk::DemonsRegistrationFilter<Solid, Solid, itk::Image<itk::Vector<float, 3>, 3>>>());
   CHECK(IsOverridden<itk::GrayscaleErodeImageFilter<Flat, Flat, itk::FlatStructuringElement<2>>>());
   CHECK(IsOverridden<
             itk::BinaryDilateImageFilter<Solid, Solid, itk::BinaryBallStructuringElement<TestType, 3>>>() ==

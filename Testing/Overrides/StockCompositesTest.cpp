@@ -3,7 +3,9 @@
 #include <itkBinaryMorphologicalClosingImageFilter.h>
 #include <itkCannyEdgeDetectionImageFilter.h>
 #include <itkFlatStructuringElement.h>
+#include <itkGrayscaleMorphologicalOpeningImageFilter.h>
 #include <itkHessianToObjectnessMeasureImageFilter.h>
+#include <itkMultiResolutionPDEDeformableRegistration.h>
 #include <itkMultiResolutionPyramidImageFilter.h>
 #include <itkMultiScaleHessianBasedMeasureImageFilter.h>
 #include <itkRecursiveMultiResolutionPyramidImageFilter.h>
@@ -88,6 +90,28 @@ TEMPLATE_TEST_CASE("Each level of a pyramid is within 1e-5 of the range", "[comp
       values.insert(values.end(), more.begin(), more.end());
     }
     return values;
+  });
+}
+
+TEST_CASE("Multi-resolution registration runs on Voxa's Demons", "[composites]") {
+  CheckWithin(0.001, "DemonsRegistrationFilter", [] {
+    using Field = itk::Image<itk::Vector<float, 3>, 3>;
+    const auto driver = itk::MultiResolutionPDEDeformableRegistration<Image, Image, Field>::New();
+    const Image::Pointer moved = Phantom();
+    moved->SetOrigin(itk::Point<double, 3>(1.3));
+    driver->SetFixedImage(Phantom());
+    driver->SetMovingImage(moved);
+    driver->Update();
+    return ToPicture(*driver->GetOutput()).values;
+  });
+}
+
+TEST_CASE("Stock's grey opening is overridden, and identical", "[composites]") {
+  CheckWithin(0, "GrayscaleMorphologicalOpeningImageFilter", [] {
+    using Kernel = itk::FlatStructuringElement<3>;
+    const auto filter = itk::GrayscaleMorphologicalOpeningImageFilter<Image, Image, Kernel>::New();
+    filter->SetRadius(2);
+    return ResultOf(*filter);
   });
 }
 

@@ -46,3 +46,10 @@ VOXA_BACKEND=opencl "$programs/resident_chain" "$volume" edges.nrrd | grep -c ' 
 
 "$programs/denoise_gallery" "$volume" gallery.png | grep -c ' took ' | grep -x 5
 [[ -s gallery.png ]] || fail "denoise_gallery drew nothing"
+
+for backend in itk ${BACKENDS:-cpu opencl}; do
+  transfers=$([[ $backend == opencl ]] && echo 1 || echo 0)
+  "$programs/ct_preparation" "$volume" "distance-$backend.nrrd" --threshold 100 --backend "$backend" |
+    grep -i "on $backend.*uploads: $transfers, downloads: $transfers"
+  [[ -s distance-$backend.nrrd ]] || fail "ct_preparation wrote nothing"
+done

@@ -19,6 +19,10 @@ std::filesystem::path SharedDataFolder() {
   return folder;
 }
 
+std::filesystem::path BundledBrain() {
+  return detail::GetEnvironment("VOXA_TEST_BRAIN").value_or(VOXA_BRAIN);
+}
+
 void ForEachSharedVolume(PixelType type, const std::function<void(const Trial&)>& check) {
   const std::filesystem::path folder = SharedDataFolder();
   if (folder.empty()) {

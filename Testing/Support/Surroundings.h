@@ -41,6 +41,9 @@ struct TemporaryFolder {
 /// Where the real data is. If it is absent, the test is reported as skipped and the path is empty.
 std::filesystem::path SharedDataFolder();
 
+/// The volume that comes with the project. VOXA_TEST_BRAIN names a copy, for a machine without the source.
+std::filesystem::path BundledBrain();
+
 /// Has the test runner list this test as skipped.
 void ReportSkipped(const std::string& why);
 

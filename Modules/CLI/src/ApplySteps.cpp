@@ -5,22 +5,12 @@
 #include <utility>
 
 #include "Messages.h"
+#include "Regridding.h"
 #include "Samples.h"
 #include "voxa/detail/ApplicationThreads.h"
 
 namespace voxa::detail::cli {
 namespace {
-
-ImageFacts FactsOf(const Image& image) {
-  ImageFacts facts;
-  facts.dimension = std::max(image.Dimension(), 2); // A line is filtered as an image of one row.
-  facts.input = static_cast<PixelType>(image.type);
-  facts.size = image.Size();
-  facts.spacing = image.geometry.spacing;
-  facts.origin = image.geometry.origin;
-  facts.direction = image.geometry.direction;
-  return facts;
-}
 
 /// 64-bit integers, which NumPy makes by default, seldom need their range.
 Image Narrowed(const Image& image, bool isItkExact) {
@@ -41,12 +31,14 @@ Image RunOnEachVolume(Image image, const Chain& chain, Components components, co
                       Chain::Result& result) {
   const PixelFormat format = chain.OutputFormat();
   Image output = image;
+  Regrid(output, chain);
   output.type = ToSampleType(format.type);
   if (components != Components::One) {
     const char* matrix = format.components == 3 ? "2D-symmetric-matrix" : "3D-symmetric-matrix";
-    output.axes.insert(
-        output.axes.begin(),
-        {format.components, false, components == Components::Gradient ? "covariant-vector" : matrix});
+    output.axes.insert(output.axes.begin(), {format.components, false,
+                                             components == Components::Gradient       ? "covariant-vector"
+                                             : components == Components::Displacement ? "vector"
+                                                                                      : matrix});
   }
   if (image.samples == nullptr) {
     output.Validate();
@@ -67,10 +59,10 @@ Image RunOnEachVolume(Image image, const Chain& chain, Components components, co
                 box,
                 image.samples,
                 volume + 1 == volumes ? std::exchange(image.memory, nullptr) : nullptr};
-    Volume to{format, box, output.samples, nullptr};
+    MirroredVolume to{{format, {{}, output.Size()}, output.samples, nullptr}, nullptr};
     from.host += volume * from.Bytes();
-    to.host += volume * to.Bytes();
-    const Chain::Result part = chain.Run(std::move(from), to, options);
+    to.host.host += volume * to.host.Bytes();
+    const Chain::Result part = chain.Run({std::move(from), nullptr}, to, options);
     result.runs.insert(result.runs.end(), part.runs.begin(), part.runs.end());
     result.clampedPixels += part.clampedPixels;
   }
@@ -84,6 +76,7 @@ Image ApplyChain(Image image, const std::vector<Call>& calls, const FilterReques
     image = Narrowed(image, request.isItkExact);
   }
   const Chain chain(calls, FactsOf(image), request.isItkExact);
+  RequireSafeMoves(image, chain);
 
   std::vector<std::size_t> order(image.axes.size());
   std::iota(order.begin(), order.end(), 0);

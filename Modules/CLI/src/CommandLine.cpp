@@ -20,6 +20,7 @@ Examples:
   voxa -i ct.nrrd -o out.nii.gz gaussian --sigma 1.5 gradient-magnitude
   voxa -i dicom_folder/ -o out.nrrd --type float --preview out.png mean --radius 2,2,1
   voxa -i scans/*/t1.nii.gz -o smoothed/ --format nrrd --skip-existing recursive-gaussian --sigma 4
+  voxa -i ct.nrrd -o isotropic.nrrd resample --spacing 1 --fill -1000
   voxa info ct.nrrd --json
   voxa doctor
 
@@ -55,25 +56,27 @@ std::vector<double> ParseValues(const Parameter& parameter, const std::string& t
   return values;
 }
 
-Call ReadCall(const Step& step, const CLI::App& command) try {
+void AddCall(const Step& step, const CLI::App& command, FilterRequest& request) try {
   Call call{&step, {}};
   for (const Parameter& parameter : step.parameters) {
     const CLI::Option* option = command.get_option("--" + parameter.name);
     if (option->empty() && parameter.IsRequired()) {
       throw ArgumentError("--" + parameter.name + " must be given");
     }
-    if (!option->empty()) {
+    if (!option->empty() && !parameter.IsNumeric()) {
+      request.attachments.push_back({request.calls.size(), &parameter, option->results().front()});
+    } else if (!option->empty()) {
       call.arguments.Set(parameter, parameter.kind == Parameter::Kind::Flag
                                         ? std::vector<double>{option->as<bool>() ? 1.0 : 0.0}
                                         : ParseValues(parameter, option->results().front()));
     }
   }
-  return call;
+  request.calls.push_back(std::move(call));
 } catch (const ArgumentError& error) {
   throw ArgumentError(step.name + ": " + error.what());
 }
 
-void AddStep(CLI::App& app, const Step& step, std::vector<Call>& calls) {
+void AddStep(CLI::App& app, const Step& step, FilterRequest& request) {
   CLI::App* command = app.add_subcommand(step.name, step.summary)->group("Steps")->fallthrough();
   command->footer("Output: " + DescribeOutput(step) + ".");
   if (const auto alias = AliasOf(step)) {
@@ -88,8 +91,7 @@ void AddStep(CLI::App& app, const Step& step, std::vector<Call>& calls) {
     }
   }
   // Called after each use, so that a step can come twice.
-  command->immediate_callback()->callback(
-      [&calls, &step, command] { calls.push_back(ReadCall(step, *command)); });
+  command->immediate_callback()->callback([&request, &step, command] { AddCall(step, *command, request); });
 }
 
 /// The options that need no conversion go straight into the request.
@@ -143,7 +145,7 @@ std::optional<Request> ParseCommandLine(int argc, const char* const* argv) {
   FilterRequest filter;
   AddFilterOptions(app, filter);
   for (const Step& step : AllSteps()) {
-    AddStep(app, step, filter.calls);
+    AddStep(app, step, filter);
   }
 
   InfoRequest info;

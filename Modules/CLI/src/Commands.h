@@ -15,10 +15,18 @@ namespace voxa::detail::cli {
 inline constexpr int kFailed = 1;
 inline constexpr int kWrongUsage = 2;
 
+/// A file that an option of one of the calls names.
+struct Attachment {
+  std::size_t call;
+  const Parameter* parameter;
+  std::string path;
+};
+
 struct FilterRequest {
   std::vector<std::string> inputs;
   std::string output;
   std::vector<Call> calls;
+  std::vector<Attachment> attachments;
   std::optional<PixelType> type;
   bool isItkExact = false;
   Backend backend = Backend::Auto;
@@ -45,7 +53,7 @@ struct StepsRequest {};
 
 using Request = std::variant<FilterRequest, InfoRequest, DoctorRequest, StepsRequest>;
 
-int Run(const FilterRequest& request);
+int Run(FilterRequest request);
 int Run(const InfoRequest& request);
 int Run(const DoctorRequest& request);
 int Run(const StepsRequest& request);

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "ApplySteps.h"
+#include "Attachments.h"
 #include "Commands.h"
 #include "Draft.h"
 #include "Environment.h"
@@ -140,11 +141,12 @@ void Prepare(const FilterRequest& request) {
 
 } // namespace
 
-int Run(const FilterRequest& request) {
+int Run(FilterRequest request) {
   const std::vector<Target> targets = PlanTargets(request);
   if (!request.preview.empty()) {
     CheckPreview(request, targets);
   }
+  LoadAttachments(request);
   Prepare(request);
 
   int status = 0;

@@ -97,6 +97,17 @@ void Image::Allocate() {
   memory = block.memory;
 }
 
+ImageFacts FactsOf(const Image& image) {
+  ImageFacts facts;
+  facts.dimension = std::max(image.Dimension(), 2); // A line is filtered as an image of one row.
+  facts.input = static_cast<PixelType>(image.type);
+  facts.size = image.Size();
+  facts.spacing = image.geometry.spacing;
+  facts.origin = image.geometry.origin;
+  facts.direction = image.geometry.direction;
+  return facts;
+}
+
 std::string DescribeSize(const Image& image) {
   std::string text = std::to_string(image.Size()[0]);
   for (int axis = 1; axis < image.Dimension(); ++axis) {

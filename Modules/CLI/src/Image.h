@@ -70,6 +70,8 @@ struct Image {
   /// The header that it came with, if any. Writing the same format starts from that, and so loses nothing.
   std::shared_ptr<const Nrrd> nrrd;
   std::shared_ptr<const nifti_1_header> nifti;
+  bool isRegridded = false;      ///< That header's geometry no longer holds.
+  bool hasGradientTable = false; ///< It came with diffusion gradients in a file of their own.
 
   std::byte* samples = nullptr; ///< Null until they are read.
   std::shared_ptr<Memory> memory;
@@ -94,6 +96,9 @@ struct Image {
   /// Gives it new samples, uninitialised.
   void Allocate();
 };
+
+/// Of one of its scalar volumes, as a filter's input.
+ImageFacts FactsOf(const Image& image);
 
 /// Such as "256 x 256 x 128".
 std::string DescribeSize(const Image& image);

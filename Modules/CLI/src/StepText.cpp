@@ -40,6 +40,9 @@ std::string DescribeOutput(const Step& step) {
 }
 
 std::string DescribeValues(const Parameter& parameter) {
+  if (!parameter.IsNumeric()) {
+    return "FILE";
+  }
   if (parameter.kind == Parameter::Kind::Choice) {
     return Join(parameter.choices, "/");
   }

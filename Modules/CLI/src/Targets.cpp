@@ -73,16 +73,7 @@ void RefuseCollisions(const std::vector<Target>& targets) {
   }
 }
 
-} // namespace
-
-bool WritesFolder(const FilterRequest& request) {
-  std::error_code ignored;
-  const bool namesFile = !ExtensionOf(request.output).empty();
-  return fs::is_directory(request.output, ignored) || request.output.back() == '/' ||
-         (!namesFile && (request.inputs.size() > 1 || !request.format.empty()));
-}
-
-std::vector<Target> PlanTargets(const FilterRequest& request) {
+std::vector<Target> ListTargets(const FilterRequest& request) {
   const std::string extension = ChosenExtension(request.format);
   if (!WritesFolder(request)) {
     if (request.inputs.size() > 1) {
@@ -106,6 +97,28 @@ std::vector<Target> PlanTargets(const FilterRequest& request) {
     targets.push_back({input, request.output / below.replace_filename(OutputName(input, extension))});
   }
   RefuseCollisions(targets);
+  return targets;
+}
+
+} // namespace
+
+bool WritesFolder(const FilterRequest& request) {
+  std::error_code ignored;
+  const bool namesFile = !ExtensionOf(request.output).empty();
+  return fs::is_directory(request.output, ignored) || request.output.back() == '/' ||
+         (!namesFile && (request.inputs.size() > 1 || !request.format.empty()));
+}
+
+std::vector<Target> PlanTargets(const FilterRequest& request) {
+  std::vector<Target> targets = ListTargets(request);
+  for (const Target& target : targets) {
+    for (const Attachment& file : request.attachments) {
+      if (Identity(file.path) == Identity(target.output)) {
+        throw ArgumentError("the output would overwrite " + file.path + ", which --" + file.parameter->name +
+                            " names");
+      }
+    }
+  }
   return targets;
 }
 

@@ -19,6 +19,10 @@ void Run(const LineExtremum& line, const Task& task, const Threads& threads);
 void Run(const Relabel& labels, const Task& task, const Threads& threads);
 void Run(const BorderDistance& distance, const Task& task, const Threads& threads);
 void Run(const Envelope& envelope, const Task& task, const Threads& threads);
+void Run(const Gather& gather, const Task& task, const Threads& threads);
+void Run(const SplinePrefilter& filter, const Task& task, const Threads& threads);
+void Run(const FieldBlur& blur, const Task& task, const Threads& threads);
+void Run(const DemonsForce& demons, const Task& task, const Threads& threads);
 Tally Run(const Pointwise& function, const Task& task, const Threads& threads);
 
 } // namespace voxa::detail::cpu

@@ -1,3 +1,5 @@
+// The engines that run along whole lines, both ways.
+
 #include <hwy/cache_control.h>
 
 #include "CpuEngines.h"
@@ -10,40 +12,101 @@ namespace {
 constexpr std::int64_t kColumns = 128;
 constexpr std::int64_t kTransposedColumns = 16;
 
+/// Each of these filters the first `count` columns of a strip in place.
 template <typename Work>
-class RecursionWorker {
+class RecursionColumns {
 public:
-  RecursionWorker(const Recursion& recursion, const Task& task, const Extent& largestPiece)
+  RecursionColumns(const Recursion& recursion, std::int64_t length)
       : m_Recursion(recursion),
+        m_Length(length),
+        m_Scratch(2 * length * std::int64_t{kVectorBytes / sizeof(Work)}, 1) {}
+
+  static Work InputScale() { return static_cast<Work>(Recursion::kInputScale); }
+
+  void operator()(const RowBuffer<Work>& strip, std::int64_t count) const {
+    Rows<Work>().recurse(m_Recursion, strip[0], strip.Pitch(), m_Length, count, m_Scratch[0]);
+  }
+
+private:
+  const Recursion& m_Recursion;
+  std::int64_t m_Length;
+  RowBuffer<Work> m_Scratch;
+};
+
+template <typename Work>
+class SplineColumns {
+public:
+  SplineColumns(const SplinePrefilter& filter, std::int64_t length)
+      : m_Scale(filter.inputScale), m_Length(length), m_Start(SplinePrefilter::StartOf(length)) {}
+
+  Work InputScale() const { return static_cast<Work>(SplinePrefilter::kGain * m_Scale); }
+
+  void operator()(const RowBuffer<Work>& strip, std::int64_t count) const {
+    constexpr auto kPole = static_cast<Work>(SplinePrefilter::kPole);
+    const auto update = [&](std::int64_t row, std::int64_t from, const auto& function) {
+      std::transform(strip[row], strip[row] + count, strip[from], strip[row], function);
+    };
+    const auto add = [&](std::int64_t row, std::int64_t from, double weight) {
+      update(row, from,
+             [factor = static_cast<Work>(weight)](Work own, Work other) { return own + factor * other; });
+    };
+    const std::int64_t last = m_Length - 1;
+    if (m_Start.last != 0) {
+      add(0, last, m_Start.last);
+    }
+    for (std::size_t i = 0; i < m_Start.following.size(); ++i) {
+      add(0, static_cast<std::int64_t>(i) + 1, m_Start.following[i]);
+    }
+    update(0, 0, [&](Work own, Work) { return own / static_cast<Work>(m_Start.divisor); });
+    for (std::int64_t row = 1; row <= last; ++row) {
+      add(row, row - 1, kPole);
+    }
+    update(last, last - 1,
+           [](Work own, Work before) { return kPole / (kPole * kPole - 1) * (kPole * before + own); });
+    for (std::int64_t row = last - 1; row >= 0; --row) {
+      update(row, row + 1, [](Work own, Work after) { return kPole * (after - own); });
+    }
+  }
+
+private:
+  double m_Scale;
+  std::int64_t m_Length;
+  SplinePrefilter::Start m_Start;
+};
+
+template <typename Work, template <typename> class Columns>
+class LineWorker {
+public:
+  template <typename Parameters>
+  LineWorker(const Parameters& engine, const Task& task, const Extent& largestPiece)
+      : m_Axis(engine.axis),
         m_Input(task.inputs[0]),
         m_Output(task.output),
-        m_Length(task.box.size[recursion.axis]),
-        m_Strip(recursion.axis == 0 ? kTransposedColumns : std::min(kColumns, largestPiece[0]), m_Length),
-        m_Lines(m_Length, recursion.axis == 0 ? kTransposedColumns : 0),
-        m_Scratch(2 * m_Length * std::int64_t{kVectorBytes / sizeof(Work)}, 1) {}
+        m_Length(task.box.size[engine.axis]),
+        m_Strip(engine.axis == 0 ? kTransposedColumns : std::min(kColumns, largestPiece[0]), m_Length),
+        m_Lines(m_Length, engine.axis == 0 ? kTransposedColumns : 0),
+        m_Columns(engine, m_Length) {}
 
   void operator()(const Box& piece) const {
     Extent limit = {kColumns, 1, 1};
-    limit[m_Recursion.axis] = m_Length;
-    limit[1] = m_Recursion.axis == 0 ? kTransposedColumns : limit[1];
+    limit[m_Axis] = m_Length;
+    limit[1] = m_Axis == 0 ? kTransposedColumns : limit[1];
     for (std::int64_t z = piece.start[2]; z < piece.End(2); z += limit[2]) {
       for (std::int64_t y = piece.start[1]; y < piece.End(1); y += limit[1]) {
         for (std::int64_t x = piece.start[0]; x < piece.End(0); x += limit[0]) {
           const Box strip = Intersect({{x, y, z}, limit}, piece);
-          m_Recursion.axis == 0 ? FilterAlongRows(strip) : FilterAcrossRows(strip);
+          m_Axis == 0 ? FilterAlongRows(strip) : FilterAcrossRows(strip);
         }
       }
     }
   }
 
 private:
-  static constexpr auto kScale = static_cast<Work>(Recursion::kInputScale);
-
   void FilterAcrossRows(const Box& strip) const {
     const std::int64_t width = strip.size[0];
     const auto rowAt = [&](const Volume& volume, std::int64_t i) {
       Extent index = strip.start;
-      index[m_Recursion.axis] += std::min(i, m_Length - 1);
+      index[m_Axis] += std::min(i, m_Length - 1);
       return volume.At(index);
     };
     // The rows lie too far apart for the hardware to see the next one coming.
@@ -55,9 +118,9 @@ private:
     };
     for (std::int64_t i = 0; i < m_Length; ++i) {
       prefetch(m_Input, i);
-      m_Rows.load(rowAt(m_Input, i), m_Input.format.type, width, kScale, m_Strip[i]);
+      m_Rows.load(rowAt(m_Input, i), m_Input.format.type, width, m_Columns.InputScale(), m_Strip[i]);
     }
-    m_Rows.recurse(m_Recursion, m_Strip[0], m_Strip.Pitch(), m_Length, width, m_Scratch[0]);
+    m_Columns(m_Strip, width);
     for (std::int64_t i = 0; i < m_Length; ++i) {
       prefetch(m_Output, i);
       const Work* row = m_Strip[i];
@@ -71,10 +134,11 @@ private:
       return Extent{strip.start[0], strip.start[1] + line, strip.start[2]};
     };
     for (std::int64_t line = 0; line < lines; ++line) {
-      m_Rows.load(m_Input.At(firstOf(line)), m_Input.format.type, m_Length, kScale, m_Lines[line]);
+      m_Rows.load(m_Input.At(firstOf(line)), m_Input.format.type, m_Length, m_Columns.InputScale(),
+                  m_Lines[line]);
     }
     ForEachCell([](Work& inStrip, Work inLine) { inStrip = inLine; });
-    m_Rows.recurse(m_Recursion, m_Strip[0], m_Strip.Pitch(), m_Length, lines, m_Scratch[0]);
+    m_Columns(m_Strip, lines);
     ForEachCell([](Work inStrip, Work& inLine) { inLine = inStrip; });
     for (std::int64_t line = 0; line < lines; ++line) {
       const Work* row = m_Lines[line];
@@ -92,28 +156,37 @@ private:
   }
 
   const RowFunctions<Work>& m_Rows = Rows<Work>();
-  const Recursion& m_Recursion;
+  int m_Axis;
   const Volume& m_Input;
   const Volume& m_Output;
   std::int64_t m_Length;
   RowBuffer<Work> m_Strip;
   RowBuffer<Work> m_Lines;
-  RowBuffer<Work> m_Scratch;
+  Columns<Work> m_Columns;
 };
+
+template <template <typename> class Columns, typename Parameters>
+void RunAlongLines(const Parameters& engine, const Task& task, const Threads& threads) {
+  // Threads share out the slowest axis that the lines do not run along.
+  const int across = engine.axis != 2 && task.box.size[2] > 1 ? 2 : engine.axis != 1 ? 1 : 0;
+  Extent limit = task.box.size;
+  limit[across] = DivideUp(limit[across], threads.count == 1 ? 1 : 2 * threads.count);
+  const std::vector<Box> pieces = Split(task.box, limit);
+  if (engine.arithmetic == PixelType::Float32) {
+    ForEachPiece<LineWorker<float, Columns>>(pieces, engine, task, threads);
+  } else {
+    ForEachPiece<LineWorker<double, Columns>>(pieces, engine, task, threads);
+  }
+}
 
 } // namespace
 
 void Run(const Recursion& recursion, const Task& task, const Threads& threads) {
-  // Threads share out the slowest axis that the lines do not run along.
-  const int across = recursion.axis != 2 && task.box.size[2] > 1 ? 2 : recursion.axis != 1 ? 1 : 0;
-  Extent limit = task.box.size;
-  limit[across] = DivideUp(limit[across], threads.count == 1 ? 1 : 2 * threads.count);
-  const std::vector<Box> pieces = Split(task.box, limit);
-  if (recursion.arithmetic == PixelType::Float32) {
-    ForEachPiece<RecursionWorker<float>>(pieces, recursion, task, threads);
-  } else {
-    ForEachPiece<RecursionWorker<double>>(pieces, recursion, task, threads);
-  }
+  RunAlongLines<RecursionColumns>(recursion, task, threads);
+}
+
+void Run(const SplinePrefilter& filter, const Task& task, const Threads& threads) {
+  RunAlongLines<SplineColumns>(filter, task, threads);
 }
 
 } // namespace voxa::detail::cpu

@@ -274,14 +274,19 @@ void Apply(const Pointwise& function, const Work* row, std::size_t count, Work* 
 }
 
 template <typename Work>
-constexpr RowFunctions<Work> kFunctions = {Load<Work>,   Store<Work>, Convert<Work>, Sum<Work>,
-                                           Divide<Work>, Norm<Work>,  Recurse<Work>, Apply<Work>};
+RowFunctions<Work> GetFunctions() {
+  return {Load<Work>,    Store<Work>,  Convert<Work>,
+          Sum<Work>,     Divide<Work>, Norm<Work>,
+          Recurse<Work>, Apply<Work>,  GetSampleFunctions<Work>()};
+}
 
 } // namespace
 
 const RowLibrary* GetRowLibrary() {
-  static const RowLibrary library = {hwy::TargetName(HWY_TARGET), kFunctions<float>,  kFunctions<double>,
-                                     GetNonlinearFunctions(),     GetFlowFunctions(), FoldRows};
+  static const RowLibrary library = {hwy::TargetName(HWY_TARGET), GetFunctions<float>(),
+                                     GetFunctions<double>(),      GetNonlinearFunctions(),
+                                     GetFlowFunctions(),          FoldRows,
+                                     GetPlaceFunctions()};
   return &library;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "NonlinearRows.h"
+#include "SampleRows.h"
 #include "voxa/detail/Box.h"
 #include "voxa/detail/Engines.h"
 #include "voxa/detail/PixelType.h"
@@ -38,6 +39,7 @@ struct RowFunctions {
                   std::size_t count, Work* scratch);
   /// Applies all of the function but the final conversion, and adds to the tally.
   void (*apply)(const Pointwise& function, const Work* row, std::size_t count, Work* out, Tally& tally);
+  SampleFunctions<Work> samples;
 };
 
 /// The row functions as compiled for one instruction set.
@@ -50,6 +52,7 @@ struct RowLibrary {
   /// Replaces each of `count` pixels of `out` with the greatest, or the least, of it and the rows'.
   void (*fold)(PixelType type, bool isGreatest, const std::byte* const* rows, std::size_t taps,
                std::size_t count, std::byte* out);
+  PlaceFunctions places;
 };
 
 const RowLibrary& CurrentRowLibrary();

@@ -93,6 +93,37 @@ Facts FactsOf(const Envelope& envelope) {
   return {reach, 90};
 }
 
+Facts FactsOf(const Gather& gather) {
+  constexpr std::array<double, 3> kSampling = {40, 40, 300};
+  constexpr std::array<double, 5> kMoves = {0, 300, 300, 40, 1500};
+  double steps = kSampling[static_cast<std::size_t>(gather.sampling.interpolation)];
+  steps *= gather.arithmetic == PixelType::Float64 ? 1.6 : 1;
+  for (const Move& move : gather.moves) {
+    steps += kMoves[static_cast<std::size_t>(move.kind)];
+  }
+  return {{}, steps};
+}
+
+Facts FactsOf(const SplinePrefilter& filter) {
+  Extent reach{};
+  reach[filter.axis] = kWholeLine;
+  return {reach, 20 * Slowdown(filter.arithmetic), true};
+}
+
+Facts FactsOf(const FieldBlur& blur) {
+  Extent reach{};
+  reach[blur.axis] = blur.Radius();
+  return {reach, 8 + 3 * static_cast<double>(blur.weights.size())};
+}
+
+Facts FactsOf(const DemonsForce& demons) {
+  const double steps = demons.usesMovingGradient ? 600 : 180;
+  if (demons.kind == DemonsForce::Kind::RowSums) {
+    return {{0, 0, kWholeLine}, steps * static_cast<double>(demons.length) / 3};
+  }
+  return {{}, steps};
+}
+
 Facts Describe(const Engine& engine) {
   return std::visit([](const auto& parameters) { return FactsOf(parameters); }, engine);
 }
@@ -101,6 +132,17 @@ Facts Describe(const Engine& engine) {
 
 Extent Reach(const Engine& engine) {
   return Describe(engine).reach;
+}
+
+Box OutputBounds(const Engine& engine, const Box& input) {
+  if (const auto* gather = std::get_if<Gather>(&engine)) {
+    return gather->bounds;
+  }
+  const auto* demons = std::get_if<DemonsForce>(&engine);
+  if (demons != nullptr && demons->kind == DemonsForce::Kind::RowSums) {
+    return {{}, {input.size[1], input.size[2], 3}};
+  }
+  return std::holds_alternative<RowSum>(engine) ? Box{{}, {input.size[1], input.size[2], 1}} : input;
 }
 
 bool WorksInPlace(const Engine& engine) {

@@ -15,7 +15,7 @@ struct Task {
   std::vector<Volume> inputs;
   Volume output;
   Box box;    ///< The part of the output to compute.
-  Box bounds; ///< The whole image.
+  Box bounds; ///< The whole input image.
 };
 
 /// A back end, for the length of one run. Work is done in the order it was asked for, but maybe later.

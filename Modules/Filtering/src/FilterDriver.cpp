@@ -74,8 +74,8 @@ void FilterDriver::DriveGeneration() {
 RunReport FilterDriver::Generate() {
   const std::optional<Ports> ports = GetPorts();
   if (ports) {
-    const std::string fault =
-        ports->input.FindFault(Enclose(ports->input.requested, ports->output.requested));
+    const std::string fault = ports->input.FindFault(
+        Enclose(ports->input.requested, KeepsGrid() ? ports->output.requested : Box{}));
     if (!fault.empty()) {
       CheckedHostBytes(ports->output.buffered.format, ports->output.requested);
       throw Error("the input image " + fault);

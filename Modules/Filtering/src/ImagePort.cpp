@@ -1,5 +1,8 @@
 #include "voxa/detail/ImagePort.h"
 
+#include "voxa/detail/Error.h"
+#include "voxa/detail/Residence.h"
+
 namespace voxa::detail {
 
 std::string ImagePort::FindFault(const Box& needed) const {
@@ -21,6 +24,18 @@ std::string ImagePort::FindFault(const Box& needed) const {
            regions();
   }
   return "";
+}
+
+MirroredVolume ImagePort::Lend(const Box& needed, const std::string& name) const {
+  if (const std::string fault = FindFault(needed); !fault.empty()) {
+    throw Error("the " + name + " " + fault);
+  }
+  Residence* residence = ResidentImage::ResidenceOf(image);
+  if (residence == nullptr) {
+    return {buffered, nullptr};
+  }
+  residence->Download(*this);
+  return residence->Get(*this);
 }
 
 } // namespace voxa::detail

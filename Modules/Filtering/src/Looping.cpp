@@ -13,13 +13,16 @@ RunReport FilterDriver::RunLoop(Operation operation, const BackendRequest& reque
   const Ports before = GetPorts().value();
   RunReport report;
   MirroredVolume output = PeekOutput();
-  const auto run = [&](MirroredVolume& input, const ImagePort& port) {
+  const auto run = [&](MirroredVolume& input, const ImagePort& port, bool resumes) {
     Job job = MakeJob(std::move(operation), port, request);
     job.progress = nullptr; // Stock's loop reports it, and looks for an abort.
     if (GetLooping().willResume && job.delivery == Delivery::Device) {
       job.delivery = Delivery::HostAndDevice;
     }
     Iteration iteration(job, input, Rehoused(std::exchange(output, {}), port));
+    if (resumes) {
+      iteration.Resume();
+    }
     try {
       Iterate(iteration);
     } catch (const Error&) {
@@ -40,16 +43,14 @@ RunReport FilterDriver::RunLoop(Operation operation, const BackendRequest& reque
       residence->Download(kept);
       residence->Discard();
     }
-    operation.input = kept.buffered.format;
-    MirroredVolume image{kept.buffered, nullptr};
-    run(image, kept);
+    WithInput(before.input, [&](MirroredVolume& input) { run(input, kept, true); });
   } else {
     Restart();
     WithInput(before.input, [&](MirroredVolume& input) {
       const ImagePort port = AllocateOutput(before.input);
       const bool isInPlace = port.buffered.host == input.host.host;
       try {
-        run(input, port);
+        run(input, port, false);
       } catch (...) {
         input = isInPlace ? MirroredVolume{input.host, nullptr, true} : input;
         throw;

@@ -2,7 +2,7 @@
 // and the flags tested below. Work-groups and the grid are one-dimensional, which every device allows.
 
 #pragma OPENCL FP_CONTRACT OFF
-#if USES_DOUBLE
+#if USES_DOUBLE || defined(HAS_POSITIONS)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 

@@ -27,6 +27,10 @@ Launch MakeLaunch(const LineExtremum& line, const Task& task, const Limits& limi
 Launch MakeLaunch(const Relabel& labels, const Task& task, const Limits& limits);
 Launch MakeLaunch(const BorderDistance& distance, const Task& task, const Limits& limits);
 Launch MakeLaunch(const Envelope& envelope, const Task& task, const Limits& limits);
+Launch MakeLaunch(const Gather& gather, const Task& task, const Limits& limits);
+Launch MakeLaunch(const SplinePrefilter& filter, const Task& task, const Limits& limits);
+Launch MakeLaunch(const FieldBlur& blur, const Task& task, const Limits& limits);
+Launch MakeLaunch(const DemonsForce& demons, const Task& task, const Limits& limits);
 
 /// Whether a window has a kernel of its own, rather than one for each axis.
 bool IsFused(const SeparableWindow& window, PixelType output);

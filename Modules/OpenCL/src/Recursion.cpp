@@ -1,30 +1,55 @@
+// The engines that run along whole lines, both ways.
+
 #include "Launches.h"
 
 namespace voxa::detail::opencl {
+namespace {
 
-Launch MakeLaunch(const Recursion& recursion, const Task& task, const Limits& limits) {
-  const PixelType work = recursion.arithmetic;
+/// A launch of a kernel that uses lines.cl. After `own`, its arguments end with scratch for `states` values a
+/// block.
+Launch LaunchLines(const std::string& kernel, const Task& task, PixelType work, int axis,
+                   const Limits& limits, const std::vector<Argument>& own, int states) {
   const std::size_t workBytes = Traits(work).bytes;
   const TileShape tile = ChooseTile(kLineTiles, limits, [&](const TileShape& shape) {
     return shape.threads * (kLineBlockBytes + workBytes + 2 * sizeof(cl_long));
   });
-  const std::int64_t length = task.box.size[recursion.axis];
+  const std::int64_t length = task.box.size[axis];
   const auto block = static_cast<std::int64_t>(kLineBlockBytes / workBytes);
 
-  Launch launch = StartLaunch("recursion", task, work, limits, tile.threads);
+  Launch launch = StartLaunch(kernel, task, work, limits, tile.threads);
   launch.groups = DivideUp(task.box.Pixels() / length, tile.threads);
   launch.Define("BLOCK", block);
-  launch.Define("ALONG_X", recursion.axis == 0);
+  launch.Define("ALONG_X", axis == 0);
+  launch.arguments.insert(launch.arguments.end(), own.begin(), own.end());
+  const std::uint64_t checkpoints = launch.groups * launch.threads * DivideUp(length, block);
+  launch.arguments.push_back({Argument::Kind::Scratch, {}, nullptr, checkpoints * states * workBytes});
+  return launch;
+}
 
+} // namespace
+
+Launch MakeLaunch(const Recursion& recursion, const Task& task, const Limits& limits) {
+  const PixelType work = recursion.arithmetic;
   Fields fields;
   for (const auto& pair : {recursion.poles, recursion.weights}) {
     fields.Add(work, {pair[0].real(), pair[0].imag(), pair[1].real(), pair[1].imag()});
   }
   fields.Add(work, {Recursion::kInputScale, recursion.flatResponse, recursion.sign, recursion.gain});
-  launch.arguments.push_back(fields.Add(PixelType::Int32, {static_cast<double>(recursion.axis)}).AsValue());
-  const std::uint64_t checkpoints = launch.groups * launch.threads * DivideUp(length, block);
-  launch.arguments.push_back({Argument::Kind::Scratch, {}, nullptr, checkpoints * 4 * workBytes});
-  return launch;
+  fields.Add(PixelType::Int32, {static_cast<double>(recursion.axis)});
+  return LaunchLines("recursion", task, work, recursion.axis, limits, {fields.AsValue()}, 4);
+}
+
+Launch MakeLaunch(const SplinePrefilter& filter, const Task& task, const Limits& limits) {
+  constexpr double kPole = SplinePrefilter::kPole;
+  const PixelType work = filter.arithmetic;
+  const SplinePrefilter::Start start = SplinePrefilter::StartOf(task.box.size[filter.axis]);
+  Fields fields;
+  fields.Add(work, {SplinePrefilter::kGain * filter.inputScale, kPole, kPole / (kPole * kPole - 1),
+                    start.last, start.divisor});
+  fields.Add(PixelType::Int32,
+             {static_cast<double>(start.following.size()), static_cast<double>(filter.axis)});
+  const Argument following = Fields().Add(work, start.following).Add(work, {0}).AsTable(); // Never empty.
+  return LaunchLines("spline_prefilter", task, work, filter.axis, limits, {fields.AsValue(), following}, 1);
 }
 
 } // namespace voxa::detail::opencl

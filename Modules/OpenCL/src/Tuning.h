@@ -42,6 +42,11 @@ inline constexpr double kLargestNetwork = 125;
 inline constexpr TileShapes kLineTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};
 inline constexpr int kLineBlockBytes = 128;
 
+/// A gather's work-items take `rows` pixels of one row each, and a group is this many slices deep.
+inline constexpr TileShapes kGatherTiles = {{{256, 16, 16}, {128, 16, 16}, {64, 16, 16}}};
+inline constexpr int kGatherDepth = 4;
+inline constexpr TileShapes kForceTiles = {{{128, 32, 1}, {64, 32, 1}, {32, 32, 1}}};
+
 inline constexpr std::int64_t kLargestNarrowRadius = 2;
 
 /// Beyond this, the sums along z no longer fit in registers.

@@ -55,7 +55,11 @@ Chain::Chain(const std::vector<Call>& calls, const ImageFacts& images, bool isIt
     try {
       const Arguments arguments = WithDefaults(call);
       now.output = OutputType(step.yields, now.input, arguments, isItkExact);
-      m_Stages.push_back({&step, step.describe(now, arguments, isItkExact)});
+      Operation operation = step.describe(now, arguments, isItkExact);
+      const PixelType type = now.output;
+      now = operation.grid.value_or(now);
+      now.output = type;
+      m_Stages.push_back({&step, arguments, std::move(operation)});
     } catch (const ArgumentError& error) {
       throw ArgumentError(step.name + ": " + error.what());
     } catch (const Error& error) {
@@ -66,13 +70,14 @@ Chain::Chain(const std::vector<Call>& calls, const ImageFacts& images, bool isIt
     now.input = now.output;
   }
   RoundTo(promised, now);
+  m_Output = now;
 }
 
 /// Within the last stage where it can, so that the real pixels only ever exist a slab at a time.
 void Chain::RoundTo(PixelType type, ImageFacts& images) {
   images.output = type;
   if (images.input != type && m_Stages.back().operation.loop) {
-    m_Stages.push_back({m_Stages.back().step, Rounding(images)});
+    m_Stages.push_back({m_Stages.back().step, {}, Rounding(images)});
   } else if (images.input != type) {
     Operation& last = m_Stages.back().operation;
     last.Add(Rounding(images).passes.front().engine, {last.Last()}, {type});
@@ -84,19 +89,24 @@ PixelFormat Chain::OutputFormat() const {
   return m_Stages.back().operation.passes.back().output;
 }
 
-Chain::Result Chain::Run(Volume input, const Volume& output, const Options& options) const {
-  const Box box = input.box;
+Chain::Result Chain::Run(MirroredVolume input, MirroredVolume& output, const Options& options) const {
   std::vector<Job> jobs;
   for (const Stage& stage : m_Stages) {
-    const Delivery delivery = &stage == &m_Stages.back() ? Delivery::Host : Delivery::Device;
-    jobs.push_back({stage.operation, box, options.request, options.threads, delivery, nullptr, nullptr});
+    const bool downloads = &stage == &m_Stages.back() && !options.endsOnDevice;
+    // Steps that keep the grid work on whatever box they are given.
+    const Box box = stage.operation.grid ? stage.operation.grid->Bounds()
+                    : jobs.empty()       ? input.host.box
+                                         : jobs.back().box;
+    jobs.push_back({stage.operation, box, options.request, options.threads,
+                    downloads ? Delivery::Host : Delivery::Device, nullptr, nullptr, nullptr,
+                    options.endsOnDevice});
   }
   for (std::size_t index = 1; index < jobs.size(); ++index) {
-    jobs[index - 1].lookAhead = [&, index] { return EstimateChain(jobs[index], box); };
+    jobs[index - 1].lookAhead = [&, index] { return EstimateChain(jobs[index], jobs[index - 1].box); };
   }
 
   Result result;
-  MirroredVolume current{std::move(input), nullptr};
+  MirroredVolume current = std::move(input);
   for (std::size_t index = 0; index < jobs.size(); ++index) {
     const auto start = std::chrono::steady_clock::now();
     const Step& step = *m_Stages[index].step;
@@ -110,14 +120,16 @@ Chain::Result Chain::Run(Volume input, const Volume& output, const Options& opti
       };
     }
     const bool isLast = index + 1 == jobs.size();
-    MirroredVolume next{isLast ? output : AllocateHostVolume(job.operation.passes.back().output, box),
-                        nullptr};
+    MirroredVolume next =
+        isLast ? std::move(output)
+               : MirroredVolume{AllocateHostVolume(job.operation.passes.back().output, job.box), nullptr};
     RunReport& run = result.runs.emplace_back(Execute(job, current, next));
     current = std::move(next);
     run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     LogRun(step.name, run);
     result.clampedPixels += tally.below + tally.above;
   }
+  output = std::move(current);
   return result;
 }
 

@@ -41,10 +41,15 @@ double Saving(const Job& job, const MirroredVolume& input) {
   const Box& bounds = input.host.box;
   Estimate estimate = EstimateChain(job, bounds);
   if (!input.device) {
-    const std::int64_t pixels = NeededBoxes(job.operation, job.box, bounds).front().Pixels();
+    const bool readsAll = job.operation.loop && job.operation.loop->readsInput;
+    const std::int64_t pixels =
+        (readsAll ? bounds : NeededBoxes(job.operation, job.box, bounds).front()).Pixels();
     estimate.device += TransferSeconds(pixels * input.host.format.Bytes(), job.threads.count);
   } else if (input.hostIsStale) {
     estimate.cpu += TransferSeconds(input.host.Bytes(), job.threads.count);
+  }
+  for (const MirroredVolume& operand : job.operation.operands) {
+    estimate.device += operand.device ? 0 : TransferSeconds(operand.host.Bytes(), job.threads.count);
   }
   return estimate.cpu - estimate.device;
 }

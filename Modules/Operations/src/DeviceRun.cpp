@@ -27,6 +27,7 @@ public:
 
   /// `spare` is device memory of the output's size, or null.
   void Run(Delivery delivery, std::shared_ptr<Memory> spare, MirroredVolume& output) {
+    const std::vector<Volume> operands = UploadOperands();
     const Volume& host = output.host;
     Volume kept{host.format, host.box, nullptr, std::move(spare)};
     // A kept result leaves as much room again for whatever reads it.
@@ -44,10 +45,10 @@ public:
     for (std::size_t index = 0; index < slabs.size(); ++index) {
       const Box& slab = slabs[index];
       if (!m_Input.device) {
-        source = Upload(supplies[index], std::move(source));
+        source = Upload(supplies[index], m_Input.host.format, std::move(source));
       }
       const Volume result = kept.memory ? kept : m_Device.Allocate(host.format, slab);
-      m_Runner.Run(source, result, slab);
+      m_Runner.Run(source, operands, result, slab);
       if (downloadsBySlab) {
         Download(result, slab, host);
       }
@@ -72,6 +73,36 @@ private:
     std::vector<Box> uploads;
   };
 
+  std::vector<Volume> UploadOperands() {
+    std::vector<Volume> operands;
+    for (const MirroredVolume& operand : m_Job.operation.operands) {
+      if (operand.device && m_Device.Owns(*operand.device)) {
+        operands.push_back(operand.OnDevice());
+        continue;
+      }
+      const Volume& host = operand.host;
+      if (host.Bytes() > std::min(m_Capacity.freeBytes, m_Capacity.largestAllocation)) {
+        throw OutOfDeviceMemory("this filter needs a whole field of " +
+                                DescribeBytes(static_cast<double>(host.Bytes())) + ", which " +
+                                m_Device.Name() + " cannot give it");
+      }
+      m_Capacity.freeBytes -= host.Bytes();
+      const Supply supply{host.box, {}, Pieces(host.box, host)};
+      m_Device.PlanUploads(host, supply.uploads);
+      operands.push_back(Upload(supply, host.format, {}));
+    }
+    return operands;
+  }
+
+  /// Slabs of a turned or warped image need much the same pixels as each other.
+  bool RepeatsUploads(const std::vector<Box>& slabs) const {
+    const auto needed = [&](const Box& box) {
+      return NeededBoxes(m_Runner.GetOperation(), box, m_Input.host.box).front().Pixels();
+    };
+    return m_Job.operation.grid && !m_Input.device &&
+           needed(slabs.front()) * static_cast<std::int64_t>(slabs.size()) > 2 * needed(m_Job.box);
+  }
+
   std::vector<Box> Plan(bool keeps, bool downloads) const {
     const bool uploads = !m_Input.device;
     std::uint64_t needed = 0;
@@ -94,7 +125,8 @@ private:
     const Operation& operation = m_Runner.GetOperation();
     auto slabs = PlanSlabs(operation, m_Job.box, m_Input.host.box, flows);
     // Overlap is not worth cutting across slices for, since their halos would be uploaded twice.
-    if (!slabs || (m_Job.box.size[2] > 1 && slabs->front().size[1] != m_Job.box.size[1])) {
+    if (!slabs || RepeatsUploads(*slabs) ||
+        (m_Job.box.size[2] > 1 && slabs->front().size[1] != m_Job.box.size[1])) {
       slabs = PlanSlabs(operation, m_Job.box, m_Input.host.box, fits);
     }
     if (!slabs) {
@@ -129,11 +161,11 @@ private:
     return supplies;
   }
 
-  Volume Upload(const Supply& supply, Volume before) {
+  Volume Upload(const Supply& supply, PixelFormat format, Volume before) {
     if (supply.shared.IsEmpty()) {
       before = {};
     }
-    Volume volume = m_Device.Allocate(m_Input.host.format, supply.needed);
+    Volume volume = m_Device.Allocate(format, supply.needed);
     if (before.memory) {
       m_Device.Copy(before, supply.shared, volume);
     }

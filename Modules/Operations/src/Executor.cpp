@@ -23,8 +23,11 @@ void RunOnCpu(const Job& job, const Volume& input, const Volume& output, RunRepo
   const auto fits = [](const Footprint& slab) { return slab.scratch <= kPreferredScratchBytes; };
   const std::vector<Box> slabs =
       PlanSlabs(runner.GetOperation(), job.box, input.box, fits).value_or(std::vector<Box>{job.box});
+  std::vector<Volume> operands(job.operation.operands.size());
+  std::transform(job.operation.operands.begin(), job.operation.operands.end(), operands.begin(),
+                 [](const MirroredVolume& operand) { return operand.host; });
   for (const Box& slab : slabs) {
-    runner.Run(input, output, slab);
+    runner.Run(input, operands, output, slab);
   }
   if (job.tally != nullptr) {
     *job.tally = processor->GetTally();

@@ -1,5 +1,6 @@
 #include "voxa/detail/Iteration.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "Choice.h"
@@ -12,9 +13,10 @@
 namespace voxa::detail {
 namespace {
 
-double ValueOf(const Volume& pixel) {
-  return VisitPixelType(pixel.format.type, [&](auto zero) -> double {
-    return *reinterpret_cast<const decltype(zero)*>(pixel.host);
+std::vector<double> ValuesOf(const Volume& sums) {
+  return VisitPixelType(sums.format.type, [&](auto zero) {
+    const auto* first = reinterpret_cast<const decltype(zero)*>(sums.host);
+    return std::vector<double>(first, first + sums.box.Pixels());
   });
 }
 
@@ -46,6 +48,7 @@ void Iteration::Attempt(const Work& work) {
   } catch (const DeviceError& error) {
     m_Report.reason = ExcuseDevice(m_Job.request, error);
     m_Registers.assign(Loop::kRegisters, {});
+    m_Operands.clear();
     m_Workspace = std::make_unique<Workspace>(m_Job, nullptr, m_Report);
     Load();
     for (const Round& round : m_Unshown) {
@@ -60,24 +63,52 @@ void Iteration::Load() {
   for (Slot slot = 0; slot < m_Shown.size(); ++slot) {
     if (m_Registers[slot].box.IsEmpty() && !m_Shown[slot].box.IsEmpty()) {
       MirroredVolume shown{m_Shown[slot], nullptr};
-      m_Registers[slot] = m_Workspace->Import(shown, shown.host.box);
+      m_Registers[slot] = m_Workspace->Import(shown, shown.host.box, slot == 0);
     }
   }
-  if (m_Registers[0].box.IsEmpty()) {
-    const Pass& conversion = m_Job.operation.passes.front();
-    const Volume input = m_Workspace->Import(m_Input, m_Job.box);
-    // With no round to replace it, the result would share the input's memory.
-    m_Registers[0] =
-        input.format == conversion.output && input.box == m_Job.box && m_Job.operation.loop->count > 0
-            ? input
-            : m_Workspace->Run(conversion.engine,
-                               {{input}, {conversion.output, {}, {}, {}}, m_Job.box, m_Job.box});
+  while (m_Operands.size() < m_Job.operation.operands.size()) {
+    MirroredVolume operand = m_Job.operation.operands[m_Operands.size()];
+    m_Operands.push_back(m_Workspace->Import(operand, operand.host.box));
   }
+  if (m_Job.operation.loop->readsInput && m_Registers[Loop::kInput].box.IsEmpty()) {
+    m_Registers[Loop::kInput] = m_Workspace->Import(m_Input, m_Input.host.box);
+  }
+  if (m_Registers[0].box.IsEmpty()) {
+    m_Registers[0] = Begin();
+  }
+}
+
+/// The image before the first round.
+Volume Iteration::Begin() {
+  const Pass& pass = m_Job.operation.passes.front();
+  Task task{{}, {pass.output, {}, {}, {}}, m_Job.box, m_Job.box};
+  if (!pass.inputs.empty()) {
+    const Volume& input = task.inputs.emplace_back(m_Workspace->Import(m_Input, m_Job.box));
+    // With no round to replace it, the result would share the input's memory.
+    if (input.format == pass.output && input.box == m_Job.box && m_Job.operation.loop->count > 0) {
+      return input;
+    }
+  }
+  AddOperands(pass, m_Operands, task);
+  return m_Workspace->Run(pass.engine, task);
+}
+
+/// Whether nothing has happened since the last Show.
+bool Iteration::IsShown() const {
+  return !m_Shown.empty() && m_Registers[0].box.IsEmpty();
+}
+
+/// Whether the CPU would start again from this buffer.
+bool Iteration::IsSource(const Volume& host) const {
+  const std::vector<MirroredVolume>& operands = m_Job.operation.operands;
+  return host.host == (m_Shown.empty() ? m_Input.host.host : m_Shown[0].host) ||
+         std::any_of(operands.begin(), operands.end(),
+                     [&](const MirroredVolume& operand) { return operand.host.host == host.host; });
 }
 
 void Iteration::Run(const Round& round) {
   for (const Assignment& assignment : round) {
-    Volume result = m_Workspace->Run(assignment.pass.engine, TaskOf(assignment, m_Registers));
+    Volume result = m_Workspace->Run(assignment.pass.engine, TaskOf(assignment, m_Registers, m_Operands));
     m_Workspace->Recycle(std::exchange(m_Registers[assignment.output], std::move(result)));
   }
 }
@@ -93,13 +124,13 @@ void Iteration::Show() {
   std::vector<Volume> shown(Loop::kKept);
   Attempt([&] {
     // A download that fails halfway must not spoil what the CPU would start again from.
-    const bool isSource = m_Output.host == (m_Shown.empty() ? m_Input.host.host : m_Shown[0].host);
+    const bool isSource = IsSource(m_Output);
     for (Slot slot = 0; slot < shown.size(); ++slot) {
       const Volume& volume = m_Registers[slot];
       if (!volume.box.IsEmpty()) {
         const bool isDirect = slot == 0 && !(isSource && m_Workspace->Device() != nullptr);
         shown[slot] = isDirect ? m_Output : AllocateHostVolume(volume.format, volume.box);
-        m_Workspace->Export(volume, shown[slot]);
+        m_Workspace->Export(volume, shown[slot], slot == 0);
       }
     }
   });
@@ -112,22 +143,21 @@ void Iteration::Show() {
   m_Workspace->Recycle(std::exchange(m_Registers[0], {}));
 }
 
-double Iteration::Read(Slot slot) {
-  if (!m_Shown.empty() && m_Unshown.empty() && m_Registers[0].box.IsEmpty()) {
-    return ValueOf(m_Shown[slot]);
+std::vector<double> Iteration::Read(Slot slot) {
+  if (IsShown()) {
+    return ValuesOf(m_Shown[slot]);
   }
-  Volume pixel;
+  Volume sums;
   Attempt([&] {
-    pixel = AllocateHostVolume(m_Registers[slot].format, m_Registers[slot].box);
-    m_Workspace->Export(m_Registers[slot], pixel);
+    sums = AllocateHostVolume(m_Registers[slot].format, m_Registers[slot].box);
+    m_Workspace->Export(m_Registers[slot], sums, false);
   });
-  return ValueOf(pixel);
+  return ValuesOf(sums);
 }
 
 RunReport Iteration::Finish(MirroredVolume& output) {
   output = {m_Output, nullptr};
-  const bool isShown = !m_Shown.empty() && m_Registers[0].box.IsEmpty();
-  if (!isShown) {
+  if (!m_Workspace || !IsShown()) {
     Attempt([&] { m_Workspace->GetProcessor().Finish(); });
     const std::shared_ptr<Memory> memory = m_Registers[0].memory;
     output.hostIsStale = m_Workspace->Device() != nullptr && m_Job.delivery == Delivery::Device;

@@ -1,5 +1,7 @@
 #include "voxa/detail/Operation.h"
 
+#include <algorithm>
+#include <cmath>
 #include <string>
 
 #include "voxa/detail/Error.h"
@@ -11,6 +13,16 @@ double ImageFacts::NonZeroSpacing(int axis) const {
     throw Error("the image's spacing along axis " + std::to_string(axis) + " is zero");
   }
   return spacing[axis];
+}
+
+bool ImageFacts::IsAlignedWith(const ImageFacts& other, double distance, double cosine) const {
+  const auto isNear = [](const Triple& a, const Triple& b, double tolerance) {
+    return std::equal(a.begin(), a.end(), b.begin(),
+                      [=](double x, double y) { return std::abs(x - y) <= tolerance; });
+  };
+  return isNear(origin, other.origin, distance) && isNear(spacing, other.spacing, distance) &&
+         std::equal(direction.begin(), direction.end(), other.direction.begin(),
+                    [&](const Triple& a, const Triple& b) { return isNear(a, b, cosine); });
 }
 
 void Operation::ConvertTo(PixelType type) {

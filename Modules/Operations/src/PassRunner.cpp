@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "Costs.h"
+#include "Sketch.h"
 #include "Slabs.h"
 
 namespace voxa::detail {
@@ -47,8 +48,10 @@ Operation Lower(const Operation& operation, const Processor& processor) {
     newSlots.push_back(splits ? AddByAxis(lowered, *window, inputs[0], pass.output)
                               : lowered.Add(pass.engine, inputs, pass.output));
     lowered.passes.back().margin = pass.margin;
+    lowered.passes.back().operands = pass.operands;
   }
   lowered.loop = operation.loop;
+  lowered.operands = operation.operands;
   return lowered;
 }
 
@@ -60,7 +63,8 @@ PassRunner::PassRunner(const Job& job, const Box& bounds, Processor& processor,
       m_Pacer(job, EstimateOperation(m_Operation, job.box, bounds, job.threads.count), processor,
               deviceSlowness) {}
 
-void PassRunner::Run(const Volume& input, const Volume& output, const Box& slab) {
+void PassRunner::Run(const Volume& input, const std::vector<Volume>& operands, const Volume& output,
+                     const Box& slab) {
   const std::vector<Box> boxes = NeededBoxes(m_Operation, slab, m_Bounds);
   const std::vector<Slot> lastUses = LastUses(m_Operation);
   std::vector<Volume> volumes(boxes.size());
@@ -75,6 +79,7 @@ void PassRunner::Run(const Volume& input, const Volume& output, const Box& slab)
     for (const Slot from : pass.inputs) {
       task.inputs.push_back(lastUses[from] == slot ? std::move(volumes[from]) : volumes[from]);
     }
+    AddOperands(pass, operands, task);
     if (slot != m_Operation.Last()) {
       const Volume& first = task.inputs[0];
       const bool overwrites = WorksInPlace(pass.engine) && pass.inputs[0] != 0 &&

@@ -17,7 +17,7 @@ public:
 
   const Operation& GetOperation() const { return m_Operation; }
 
-  void Run(const Volume& input, const Volume& output, const Box& slab);
+  void Run(const Volume& input, const std::vector<Volume>& operands, const Volume& output, const Box& slab);
 
   void CheckIn() const { m_Pacer.CheckIn(); }
 

@@ -9,6 +9,11 @@ std::vector<Sketch> SketchTasks(const Operation& operation, const Box& box, cons
   const auto volume = [&](Slot slot) {
     return Volume{operation.Format(slot), boxes[slot], nullptr, nullptr};
   };
+  std::vector<Volume> operands;
+  operands.reserve(operation.operands.size());
+  for (const MirroredVolume& operand : operation.operands) {
+    operands.push_back({operand.host.format, operand.host.box, nullptr, nullptr});
+  }
   std::vector<Sketch> sketches;
   for (Slot slot = 1; slot <= operation.Last(); ++slot) {
     const Pass& pass = operation.passes[slot - 1];
@@ -16,13 +21,15 @@ std::vector<Sketch> SketchTasks(const Operation& operation, const Box& box, cons
     for (const Slot input : pass.inputs) {
       task.inputs.push_back(volume(input));
     }
+    AddOperands(pass, operands, task);
     sketches.push_back({pass.engine, task});
   }
   if (operation.loop) {
     std::vector<Volume> registers(Loop::kRegisters);
     registers[0] = volume(operation.Last());
+    registers[Loop::kInput] = {operation.input, bounds, nullptr, nullptr};
     for (const Assignment& assignment : operation.loop->round) {
-      const Task task = TaskOf(assignment, registers);
+      const Task task = TaskOf(assignment, registers, operands);
       sketches.push_back({assignment.pass.engine, task, static_cast<double>(operation.loop->count)});
       registers[assignment.output] = task.output;
     }
@@ -30,15 +37,21 @@ std::vector<Sketch> SketchTasks(const Operation& operation, const Box& box, cons
   return sketches;
 }
 
-Task TaskOf(const Assignment& assignment, const std::vector<Volume>& registers) {
+void AddOperands(const Pass& pass, const std::vector<Volume>& operands, Task& task) {
+  for (const std::size_t operand : pass.operands) {
+    task.inputs.push_back(operands[operand]);
+  }
+}
+
+Task TaskOf(const Assignment& assignment, const std::vector<Volume>& registers,
+            const std::vector<Volume>& operands) {
   Task task;
   for (const Slot input : assignment.pass.inputs) {
     task.inputs.push_back(registers[input]);
   }
-  task.bounds = task.box = task.inputs[0].box;
-  if (std::holds_alternative<RowSum>(assignment.pass.engine)) {
-    task.box = {{}, {task.box.size[1], task.box.size[2], 1}};
-  }
+  AddOperands(assignment.pass, operands, task);
+  task.bounds = task.inputs[0].box;
+  task.box = OutputBounds(assignment.pass.engine, task.bounds);
   task.output = {assignment.pass.output, task.box, nullptr, nullptr};
   return task;
 }

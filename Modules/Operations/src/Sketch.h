@@ -17,7 +17,11 @@ struct Sketch {
 /// All that computing `box` of the output takes, the loop included. They refer to the operation.
 std::vector<Sketch> SketchTasks(const Operation& operation, const Box& box, const Box& bounds);
 
+/// Gives the task those of the operation's operands that the pass reads.
+void AddOperands(const Pass& pass, const std::vector<Volume>& operands, Task& task);
+
 /// The task of an assignment, with an output that has no pixels yet.
-Task TaskOf(const Assignment& assignment, const std::vector<Volume>& registers);
+Task TaskOf(const Assignment& assignment, const std::vector<Volume>& registers,
+            const std::vector<Volume>& operands);
 
 } // namespace voxa::detail

@@ -19,11 +19,21 @@ Extent TotalReach(const Operation& operation) {
   return total;
 }
 
+/// For each slot, the box within which it has values, less any margin.
+std::vector<Box> SlotBounds(const Operation& operation, const Box& bounds) {
+  std::vector<Box> all = {bounds};
+  for (const Pass& pass : operation.passes) {
+    all.push_back(OutputBounds(pass.engine, pass.inputs.empty() ? bounds : all[pass.inputs[0]]));
+  }
+  return all;
+}
+
 /// For a slab in the middle of the image, where the halo is largest.
 Footprint Measure(const Operation& operation, const Extent& size, const Box& bounds) {
+  const Box whole = SlotBounds(operation, bounds).back();
   Box slab{{}, size};
   for (int axis = 0; axis < 3; ++axis) {
-    slab.start[axis] = bounds.start[axis] + (bounds.size[axis] - size[axis]) / 2;
+    slab.start[axis] = whole.start[axis] + (whole.size[axis] - size[axis]) / 2;
   }
   const std::vector<Box> boxes = NeededBoxes(operation, slab, bounds);
   const std::vector<Slot> lastUses = LastUses(operation);
@@ -48,12 +58,16 @@ Footprint Measure(const Operation& operation, const Extent& size, const Box& bou
 std::vector<Box> NeededBoxes(const Operation& operation, const Box& box, const Box& bounds) {
   std::vector<Box> boxes(operation.Last() + 1);
   boxes.back() = box;
+  const std::vector<Box> slotBounds = SlotBounds(operation, bounds);
   for (Slot slot = operation.Last(); slot > 0; --slot) {
     const Pass& pass = operation.passes[slot - 1];
+    const auto* gather = std::get_if<Gather>(&pass.engine);
     Extent reach = Reach(pass.engine);
     for (const Slot input : pass.inputs) {
-      const Box extent = input == 0 ? bounds : Grow(bounds, operation.passes[input - 1].margin);
-      boxes[input] = Enclose(boxes[input], Intersect(Grow(boxes[slot], std::exchange(reach, {})), extent));
+      const Box extent = input == 0 ? bounds : Grow(slotBounds[input], operation.passes[input - 1].margin);
+      boxes[input] = Enclose(
+          boxes[input], gather != nullptr ? gather->Footprint(boxes[slot], extent)
+                                          : Intersect(Grow(boxes[slot], std::exchange(reach, {})), extent));
     }
   }
   return boxes;

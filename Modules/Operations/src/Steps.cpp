@@ -74,8 +74,8 @@ Extent Arguments::Radius(const ImageFacts& images) const {
 const std::vector<Step>& AllSteps() {
   static const std::vector<Step> all = [] {
     std::vector<Step> steps;
-    for (const auto group :
-         {SmoothingSteps, DenoisingSteps, DerivativeSteps, MorphologySteps, PointwiseSteps}) {
+    for (const auto group : {SmoothingSteps, DenoisingSteps, DerivativeSteps, MorphologySteps,
+                             ResamplingSteps, PointwiseSteps}) {
       const std::vector<Step> more = group();
       steps.insert(steps.end(), more.begin(), more.end());
     }

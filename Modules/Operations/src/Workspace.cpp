@@ -29,7 +29,7 @@ Iteration::Workspace::Workspace(const Job& job, std::unique_ptr<DeviceProcessor>
   }
 }
 
-Volume Iteration::Workspace::Import(MirroredVolume& volume, const Box& box) {
+Volume Iteration::Workspace::Import(MirroredVolume& volume, const Box& box, bool isImage) {
   if (m_Device != nullptr && volume.device && m_Device->Owns(*volume.device)) {
     return volume.OnDevice();
   }
@@ -40,15 +40,15 @@ Volume Iteration::Workspace::Import(MirroredVolume& volume, const Box& box) {
   Volume copy = Allocate(volume.host.format, box);
   m_Device->PlanUploads(volume.host, {box});
   m_Device->UploadNext(copy);
-  m_Report.uploadedBytes += box.Pixels() > 1 ? copy.Bytes() : 0;
+  m_Report.uploadedBytes += isImage ? copy.Bytes() : 0;
   return copy;
 }
 
-void Iteration::Workspace::Export(const Volume& volume, const Volume& host) {
+void Iteration::Workspace::Export(const Volume& volume, const Volume& host, bool isImage) {
   if (m_Device != nullptr) {
     m_Device->Download(volume, volume.box, host);
     m_Device->Finish();
-    m_Report.downloadedBytes += volume.box.Pixels() > 1 ? volume.Bytes() : 0; // A sum is no image.
+    m_Report.downloadedBytes += isImage ? volume.Bytes() : 0;
   } else if (volume.host != host.host) {
     Unpack(m_Job.threads, {{host, volume.box, 0, volume.Bytes(), volume.host}});
   }

@@ -20,9 +20,10 @@ public:
   DeviceProcessor* Device() const { return m_Device; }
   Processor& GetProcessor() const { return *m_Processor; }
 
-  /// A volume here that covers `box` of this one. It may share its pixels.
-  Volume Import(MirroredVolume& volume, const Box& box);
-  void Export(const Volume& volume, const Volume& host);
+  /// A volume here that covers `box` of this one. It may share its pixels. Only an image's transfer is
+  /// counted.
+  Volume Import(MirroredVolume& volume, const Box& box, bool isImage = true);
+  void Export(const Volume& volume, const Volume& host, bool isImage);
 
   /// Gives the task an output, and returns that.
   Volume Run(const Engine& engine, Task task);

@@ -71,14 +71,31 @@ void Rescale(const nifti_1_header& header, Image& image) {
   });
 }
 
+void TakeGeometry(const nifti_1_header& from, nifti_1_header& header) {
+  std::copy_n(from.pixdim, 4, header.pixdim);
+  header.xyzt_units = static_cast<char>(XYZT_TO_SPACE(from.xyzt_units) | XYZT_TO_TIME(header.xyzt_units));
+  // Both transforms, and their codes, lie in one run of fields.
+  constexpr std::size_t kFirst = offsetof(nifti_1_header, qform_code);
+  std::memcpy(reinterpret_cast<char*>(&header) + kFirst, reinterpret_cast<const char*>(&from) + kFirst,
+              offsetof(nifti_1_header, intent_name) - kFirst);
+  header.dim_info = header.slice_code = 0; // The slices are no longer those that were acquired.
+  header.slice_start = header.slice_end = 0;
+  header.slice_duration = 0;
+}
+
 /// ITK keeps one of the two transforms, in its own rounding, and few of the other fields.
-void RestoreFields(const nifti_1_header& source, const fs::path& path) {
+void RestoreFields(const nifti_1_header& source, bool isRegridded, const fs::path& path) {
   File file(path, "r+b");
   nifti_1_header made{};
   file.Read(&made, sizeof made);
   nifti_1_header header = source;
+  if (isRegridded) {
+    TakeGeometry(made, header);
+  }
+  const int firstKept = std::min(isRegridded ? 4 : 1, made.dim[0] + 1);
   const bool keepsLayout =
-      std::equal(made.dim + 1, made.dim + 1 + made.dim[0], source.dim + 1) && made.dim[0] <= source.dim[0];
+      std::equal(made.dim + firstKept, made.dim + 1 + made.dim[0], source.dim + firstKept) &&
+      made.dim[0] <= source.dim[0];
   std::copy_n(made.dim, 8, header.dim);
   header.datatype = made.datatype;
   header.bitpix = made.bitpix;
@@ -118,6 +135,8 @@ Source OpenNifti(const fs::path& path) {
   const auto io = itk::NiftiImageIO::New();
   Source source{"", ReadHeader(*io, path), nullptr};
   source.header.nifti = std::make_shared<nifti_1_header>(stored.fields);
+  fs::path table = path.extension() == ".gz" ? fs::path(path).replace_extension() : path;
+  source.header.hasGradientTable = fs::exists(table.replace_extension(".bvec"));
 
   int voxelBytes = 0;
   nifti_datatype_sizes(stored.fields.datatype, &voxelBytes, nullptr);
@@ -164,7 +183,7 @@ fs::path WriteNifti(const Image& image, const std::string& extension, const Draf
   WriteThrough(*itk::NiftiImageIO::New(), ordered, path);
   RequireWritten(path, kLeastOffset + image.Bytes());
   if (image.nifti) {
-    RestoreFields(*image.nifti, path);
+    RestoreFields(*image.nifti, image.isRegridded, path);
   }
   return extension == ".nii.gz" ? Compress(path) : path;
 }

@@ -89,22 +89,37 @@ Geometry ReadGeometry(const Nrrd& nrrd, const std::vector<const NrrdAxisInfo*>& 
   return geometry;
 }
 
+/// In the header's space, if it has one with room for the image.
 void WriteGeometry(const Image& image, Nrrd& nrrd) {
-  image.NeedsThreeDimensions() ? nrrdSpaceSet(&nrrd, nrrdSpaceLeftPosteriorSuperior)
-                               : nrrdSpaceDimensionSet(&nrrd, image.Dimension());
-  std::copy_n(image.geometry.origin.begin(), nrrd.spaceDim, nrrd.spaceOrigin);
+  const unsigned needed = image.NeedsThreeDimensions() ? 3 : image.Dimension();
+  if (nrrd.spaceDim < needed) {
+    needed == 3 ? nrrdSpaceSet(&nrrd, nrrdSpaceLeftPosteriorSuperior) : nrrdSpaceDimensionSet(&nrrd, needed);
+  }
+  const Vector signs = SignsOf(nrrd.space);
+  const unsigned rows = std::min(nrrd.spaceDim, 3U);
+  for (unsigned row = 0; row < rows; ++row) {
+    nrrd.spaceOrigin[row] = signs[row] * image.geometry.origin[row] + 0.0; // Never -0.
+  }
   int spatial = 0;
   for (std::size_t axis = 0; axis < image.axes.size(); ++axis) {
-    for (unsigned row = 0; row < nrrd.spaceDim && image.axes[axis].isSpatial; ++row) {
-      nrrd.axis[axis].spaceDirection[row] =
-          image.geometry.direction[row][spatial] * image.geometry.spacing[spatial];
+    if (!image.axes[axis].isSpatial) {
+      continue;
     }
-    spatial += image.axes[axis].isSpatial ? 1 : 0;
+    NrrdAxisInfo& info = nrrd.axis[axis];
+    info.spacing = info.min = info.max = info.thickness = NAN;
+    if (info.units != nullptr && nrrd.spaceUnits[spatial] == nullptr) {
+      std::swap(info.units, nrrd.spaceUnits[spatial]); // An axis with a direction may not have its own.
+    }
+    for (unsigned row = 0; row < rows; ++row) {
+      info.spaceDirection[row] =
+          signs[row] * image.geometry.direction[row][spatial] * image.geometry.spacing[spatial] + 0.0;
+    }
+    ++spatial;
   }
 }
 
-/// A gradient's components are in LPS, whatever the header's space.
-void StateGradientFrame(Nrrd& nrrd) {
+/// The components that a step adds are in LPS, whatever the header's space.
+void StateVectorFrame(Nrrd& nrrd) {
   if (SignsOf(nrrd.space) == Vector{1, 1, 1} || std::isfinite(nrrd.measurementFrame[0][0])) {
     return;
   }
@@ -166,7 +181,8 @@ std::shared_ptr<Nrrd> MakeNrrdHeader(const Image& image) {
                          NRRD_BASIC_INFO_DIMENSION_BIT | NRRD_BASIC_INFO_KEYVALUEPAIRS_BIT;
     nrrdBasicInfoCopy(nrrd.get(), image.nrrd.get(), kOwn);
     nrrdAxisInfoCopy(nrrd.get(), image.nrrd.get(), places.data(), NRRD_AXIS_INFO_SIZE_BIT);
-  } else {
+  }
+  if (!image.nrrd || image.isRegridded) {
     WriteGeometry(image, *nrrd);
   }
   for (std::size_t index = 0; index < image.axes.size(); ++index) {
@@ -175,8 +191,8 @@ std::shared_ptr<Nrrd> MakeNrrdHeader(const Image& image) {
       nrrd->axis[index].kind = axis.isSpatial ? nrrdKindDomain : airEnumVal(nrrdKind, axis.kind.c_str());
       nrrd->axis[index].spacing = axis.step != 1 ? axis.step : NAN;
     }
-    if (axis.inNrrd < 0 && axis.kind == "covariant-vector") {
-      StateGradientFrame(*nrrd);
+    if (axis.inNrrd < 0 && (axis.kind == "covariant-vector" || axis.kind == "vector")) {
+      StateVectorFrame(*nrrd);
     }
   }
   for (const auto& [key, value] : image.keyValues) {

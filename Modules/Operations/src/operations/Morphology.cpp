@@ -103,6 +103,27 @@ Operation GreyMorphology(const ImageFacts& images, Morph morph, const Element& e
   return operation;
 }
 
+Operation GreyPair(const ImageFacts& images, Morph first, const Element& element, bool hasSafeBorder) {
+  const auto extremum = [&](bool isGreatest) {
+    return Extremum{
+        isGreatest, isGreatest ? Traits(images.input).lowest : Traits(images.input).highest, {{}}};
+  };
+  const bool dilatesFirst = first == Morph::Dilate;
+  const Extent border = hasSafeBorder ? element.radius : Extent{};
+  const Extent size = Grow(images.Bounds(), border).size;
+  Operation operation(images.input);
+  if (hasSafeBorder) {
+    operation.Add(extremum(dilatesFirst), {0}, operation.input);
+  }
+  AddElement(operation, extremum(dilatesFirst), element, size);
+  AddElement(operation, extremum(!dilatesFirst), element, size);
+  for (Pass& pass : operation.passes) {
+    std::transform(border.begin(), border.end(), pass.margin.begin(), pass.margin.begin(), std::plus());
+  }
+  operation.ConvertTo(images.output);
+  return operation;
+}
+
 Operation BinaryMorphology(const ImageFacts& images, Morph morph, Element element, double foreground,
                            double background, bool boundaryIsForeground) {
   if (images.input != images.output) {

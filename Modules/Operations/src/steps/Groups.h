@@ -11,6 +11,7 @@ std::vector<Step> SmoothingSteps();
 std::vector<Step> DenoisingSteps();
 std::vector<Step> DerivativeSteps();
 std::vector<Step> MorphologySteps();
+std::vector<Step> ResamplingSteps();
 std::vector<Step> PointwiseSteps();
 
 /// Spells out a parameter, such as `Real("sigma", "...").PerAxis().Above(0).Default(1)`.

@@ -47,6 +47,11 @@ Operation DescribeGrey(const ImageFacts& images, const Arguments& arguments, boo
                         Way == Morph::Dilate ? type.lowest : type.highest);
 }
 
+template <Morph First>
+Operation DescribePair(const ImageFacts& images, const Arguments& arguments, bool /*isItkExact*/) {
+  return GreyPair(images, First, MakeElement(images, arguments), true);
+}
+
 template <Morph Way>
 Operation DescribeBinary(const ImageFacts& images, const Arguments& arguments, bool /*isItkExact*/) {
   return BinaryMorphology(images, Way, MakeElement(images, arguments), Label("foreground", images, arguments),
@@ -78,6 +83,18 @@ std::vector<Step> MorphologySteps() {
        Yields::Same,
        {Radius(), shape},
        DescribeGrey<Morph::Erode>},
+      {"opening",
+       "GrayscaleMorphologicalOpening",
+       "Erodes, then dilates: removes bright detail",
+       Yields::Same,
+       {Radius(), shape},
+       DescribePair<Morph::Erode>},
+      {"closing",
+       "GrayscaleMorphologicalClosing",
+       "Dilates, then erodes: removes dark detail",
+       Yields::Same,
+       {Radius(), shape},
+       DescribePair<Morph::Dilate>},
       {"binary-dilate", "BinaryDilate", "Grows one label over any others", Yields::Same, binary,
        DescribeBinary<Morph::Dilate>, Components::One, Takes::Stored},
       {"binary-erode", "BinaryErode", "Shrinks one label, and leaves the others", Yields::Same, binary,

@@ -11,6 +11,7 @@
 #include "voxa/detail/PixelType.h"
 #include "voxa/detail/engines/Morphology.h"
 #include "voxa/detail/engines/Nonlinear.h"
+#include "voxa/detail/engines/Resampling.h"
 
 /// An engine is a shape of computation that many filters share. Each back end implements each engine once.
 ///
@@ -41,9 +42,6 @@ struct SeparableWindow {
 
   bool IsWeighted() const { return !weights[0].empty() || !weights[1].empty() || !weights[2].empty(); }
 };
-
-/// Row-major. A 2-D rotation fills the upper left corner.
-using Matrix = std::array<std::array<double, 3>, 3>;
 
 /// How several values at one pixel become the output pixel.
 struct Merge {
@@ -131,10 +129,15 @@ struct Combination {
 };
 
 using Engine = std::variant<SeparableWindow, Stencil, Recursion, Pointwise, Combination, Rank, RangeWeighted,
-                            Ring, Flow, RowSum, Extremum, LineExtremum, Relabel, BorderDistance, Envelope>;
+                            Ring, Flow, RowSum, Extremum, LineExtremum, Relabel, BorderDistance, Envelope,
+                            Gather, SplinePrefilter, FieldBlur, DemonsForce>;
 
 /// How far from an output pixel the engine reads its first input. It reads any other at the pixel itself.
+/// An output box must be whole along an axis where this is a whole line. A gather has a footprint instead.
 Extent Reach(const Engine& engine);
+
+/// The box that the engine fills, given the whole of its first input.
+Box OutputBounds(const Engine& engine, const Box& input);
 
 /// Whether the engine may be given one volume as both its input and its output.
 bool WorksInPlace(const Engine& engine);

@@ -16,11 +16,18 @@ namespace voxa::detail {
 
 enum class OutputPixels { Scalar, Vector };
 
+/// The image that an operation takes as its input.
+template <typename TStock>
+struct MainInput {
+  using Type = typename TStock::InputImageType;
+  static const Type* Of(const TStock& filter) { return filter.GetInput(); }
+};
+
 /// Turns the stock filter TStock into the Voxa filter TSelf. TSelf befriends this class and gives it
 /// `Operation Describe(const ImageFacts&)`, which is only compiled for accelerated image types.
 template <typename TSelf, typename TStock, OutputPixels VOutput = OutputPixels::Scalar>
 class AcceleratedFilter : public TStock, public FilterDriver {
-  using Input = typename TStock::InputImageType;
+  using Input = typename MainInput<TStock>::Type;
   using Output = typename TStock::OutputImageType;
 
 public:
@@ -82,8 +89,8 @@ private:
 
   std::optional<Ports> GetPorts() const final {
     if constexpr (kIsAccelerated) {
-      if (this->GetInput() != nullptr) {
-        return Ports{MakePort(*this->GetInput()), MakePort(*this->GetOutput())};
+      if (const Input* input = MainInput<TStock>::Of(*this)) {
+        return Ports{MakePort(*input), MakePort(*this->GetOutput())};
       }
     }
     return std::nullopt;
@@ -91,17 +98,9 @@ private:
 
   Operation GetOperation() final {
     if constexpr (kIsAccelerated) {
-      const Input& input = *this->GetInput();
-      ImageFacts images;
-      images.dimension = Input::ImageDimension;
+      ImageFacts images = FactsOf(*MainInput<TStock>::Of(*this));
       images.input = *ImageLayout<Input>::kType;
       images.output = *ImageLayout<Output>::kType;
-      images.size = ToBox(input.GetLargestPossibleRegion()).size;
-      images.spacing = PerAxis(input.GetSpacing(), 1.0);
-      images.origin = PerAxis(input.GetOrigin(), 0.0);
-      for (int row = 0; row < images.dimension; ++row) {
-        std::copy_n(input.GetDirection()[row], images.dimension, images.direction[row].begin());
-      }
       return static_cast<TSelf*>(this)->Describe(images);
     } else {
       throw NotAccelerated("its pixel types, dimension or image classes are not accelerated");
@@ -126,7 +125,7 @@ private:
   void GenerateWithStock() final { TStock::GenerateData(); }
 
   bool MayRunInPlace() const {
-    if constexpr (std::is_base_of_v<itk::InPlaceImageFilter<Input, Input>, TStock>) {
+    if constexpr (std::is_base_of_v<itk::InPlaceImageFilter<Output, Output>, TStock>) {
       return this->GetInPlace();
     } else {
       return false;

@@ -69,7 +69,8 @@ private:
 
   void Publish(Iteration& iteration) final {
     if (m_HasMeasured) {
-      this->RequireStockEquation().SetAverageGradientMagnitudeSquared(iteration.Read(DiffusionStep::kEnergy));
+      this->RequireStockEquation().SetAverageGradientMagnitudeSquared(
+          iteration.Read(DiffusionStep::kEnergy).front());
     }
   }
 

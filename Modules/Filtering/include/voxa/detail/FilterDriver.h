@@ -67,13 +67,16 @@ private:
   virtual void EndGeneration() = 0;
   virtual void GenerateWithStock() = 0;
   virtual bool HasStock() const { return true; }
+  /// Whether an index means the same in the input and the output.
+  virtual bool KeepsGrid() const { return true; }
+  /// The image that may be handed to this filter on the device, if any.
+  virtual itk::DataObject* GetPrimaryImage() const;
 
   /// For a filter whose operation has a loop.
   virtual Looping GetLooping() { return {}; }
   virtual void Restart() {}
   virtual void Iterate(Iteration& /*iteration*/) {}
 
-  itk::DataObject* GetPrimaryImage() const;
   bool HasOtherSources() const;
   FilterDriver* FindProducer() const;
   Delivery ChooseDelivery(const ImagePort& output) const;

@@ -3,10 +3,12 @@
 #include <itkImage.h>
 #include <itkVectorImage.h>
 
+#include <algorithm>
 #include <type_traits>
 
 #include "voxa/detail/HostMemory.h"
 #include "voxa/detail/ImagePort.h"
+#include "voxa/detail/Operation.h"
 #include "voxa/detail/Residence.h"
 
 namespace voxa {
@@ -69,6 +71,29 @@ Box ToBox(const itk::ImageRegion<VDimension>& region) {
   return {PerAxis<std::int64_t>(region.GetIndex()), PerAxis<std::int64_t>(region.GetSize(), 1)};
 }
 
+template <unsigned int VDimension>
+Matrix ToMatrix(const itk::Matrix<double, VDimension, VDimension>& square) {
+  Matrix matrix = kIdentity;
+  for (unsigned int row = 0; row < VDimension; ++row) {
+    std::copy_n(square[row], VDimension, matrix[row].begin());
+  }
+  return matrix;
+}
+
+/// Its grid. The pixel types are left for the caller.
+template <unsigned int VDimension>
+ImageFacts FactsOf(const itk::ImageBase<VDimension>& image) {
+  const Box bounds = ToBox(image.GetLargestPossibleRegion());
+  ImageFacts facts;
+  facts.dimension = VDimension;
+  facts.start = bounds.start;
+  facts.size = bounds.size;
+  facts.spacing = PerAxis(image.GetSpacing(), 1.0);
+  facts.origin = PerAxis(image.GetOrigin(), 0.0);
+  facts.direction = ToMatrix(image.GetDirection());
+  return facts;
+}
+
 /// Downloads nothing from a GPUImage.
 template <typename TImage>
 ImagePort MakePort(const TImage& typed) {
@@ -91,6 +116,12 @@ ImagePort MakePort(const TImage& typed) {
     port.hasSolePixels = container->GetReferenceCount() == 1 && container->GetContainerManageMemory();
   }
   return port;
+}
+
+/// An image that a filter reads beside its input. Throws Error, with that name, unless it holds `needed`.
+template <typename TImage>
+PlacedVolume MakeOperand(const TImage& image, const typename TImage::RegionType& needed, const char* name) {
+  return {FactsOf(image), MakePort(image).Lend(ToBox(needed), name)};
 }
 
 /// A container that hands the buffer that it still manages back to Voxa for reuse.

@@ -21,6 +21,9 @@ struct ImagePort {
 
   /// What is wrong with reading `needed` from the image; empty if nothing is.
   std::string FindFault(const Box& needed) const;
+
+  /// The current host pixels, with any trusted device copy. Throws Error if there is such a fault.
+  MirroredVolume Lend(const Box& needed, const std::string& name) const;
 };
 
 } // namespace voxa::detail

@@ -26,6 +26,9 @@ protected:
   /// Called where an observer or the caller could next ask the filter what it has measured.
   virtual void Publish(Iteration& /*iteration*/) {}
 
+  /// Whether that is after each iteration, even with no observer of IterationEvent.
+  virtual bool IsWatched() const { return false; }
+
   bool IsIteratingHere() const { return m_Iteration != nullptr; }
 
   /// Throws NotAccelerated if the application has changed what an iteration does.
@@ -68,9 +71,12 @@ protected:
       return TStock::ApplyUpdate(timeStep);
     }
     m_Iteration->Advance(NextRound());
-    if (this->HasObserver(itk::IterationEvent())) {
-      m_Iteration->Show();
+    const bool isObserved = this->HasObserver(itk::IterationEvent());
+    if (isObserved || IsWatched()) {
       Publish(*m_Iteration);
+    }
+    if (isObserved) {
+      m_Iteration->Show();
     }
     this->GetOutput()->Modified();
   }

@@ -5,7 +5,7 @@
 #include "voxa/detail/AcceleratedFilter.h"
 #include "voxa/detail/operations/Morphology.h"
 
-/// What dilation and erosion share.
+/// What the morphology filters share.
 namespace voxa::detail {
 
 /// Stock's binary filters take each value that is not 0 as a member, and its grey ones each that is above 0.
@@ -14,6 +14,17 @@ Element ToElement(const TKernel& kernel, bool isGrey) {
   Element element{PerAxis<std::int64_t>(kernel.GetRadius()), {}};
   for (auto value = kernel.Begin(); value != kernel.End(); ++value) {
     element.members.push_back(isGrey ? static_cast<double>(*value) > 0 : static_cast<double>(*value) != 0);
+  }
+  return element;
+}
+
+template <typename TFilter>
+Element GreyElementOf(const TFilter& filter) {
+  using Algorithm = decltype(filter.GetAlgorithm());
+  Element element = ToElement(filter.GetKernel(), true);
+  if (!element.IsBox() &&
+      (filter.GetAlgorithm() == Algorithm::ANCHOR || filter.GetAlgorithm() == Algorithm::VHGW)) {
+    throw NotAccelerated("its kernel is a polygon, on which stock ITK's algorithms disagree");
   }
   return element;
 }
@@ -41,13 +52,34 @@ private:
   friend typename GreyMorphologyFilter::AcceleratedFilter;
 
   Operation Describe(const ImageFacts& images) const {
-    using Algorithm = decltype(this->GetAlgorithm());
-    const Element element = ToElement(this->GetKernel(), true);
-    if (!element.IsBox() &&
-        (this->GetAlgorithm() == Algorithm::ANCHOR || this->GetAlgorithm() == Algorithm::VHGW)) {
-      throw NotAccelerated("its kernel is a polygon, on which stock ITK's algorithms disagree");
+    return GreyMorphology(images, VMorph, GreyElementOf(*this), this->GetBoundary());
+  }
+};
+
+template <typename TSelf, typename TStock, Morph VFirst>
+class GreyPairFilter : public AcceleratedFilter<TSelf, TStock> {
+protected:
+  GreyPairFilter() = default;
+
+  /// Stock's asks for one radius here, and its inner filters ask for the second when they run.
+  void GenerateInputRequestedRegion() override {
+    TStock::GenerateInputRequestedRegion();
+    if (auto* input = const_cast<typename TStock::InputImageType*>(this->GetInput())) {
+      auto region = input->GetRequestedRegion();
+      region.PadByRadius(this->GetRadius());
+      region.Crop(input->GetLargestPossibleRegion());
+      input->SetRequestedRegion(region);
     }
-    return GreyMorphology(images, VMorph, element, this->GetBoundary());
+  }
+
+private:
+  friend typename GreyPairFilter::AcceleratedFilter;
+
+  Operation Describe(const ImageFacts& images) const {
+    if (images.input != images.output) {
+      throw NotAccelerated("its input and output pixel types differ");
+    }
+    return GreyPair(images, VFirst, GreyElementOf(*this), this->GetSafeBorder());
   }
 };
 

@@ -22,6 +22,14 @@ public:
     Threads threads;
     /// Called with the step at work and the fraction of the chain that is done. It throws to abort.
     std::function<void(const std::string& step, double fraction)> progress;
+    /// The result is wanted on the device, and stays there alone if it was computed there.
+    bool endsOnDevice = false;
+  };
+
+  struct Stage {
+    const Step* step;
+    Arguments arguments; ///< With the defaults.
+    Operation operation;
   };
 
   struct Result {
@@ -34,22 +42,20 @@ public:
   Chain(const std::vector<Call>& calls, const ImageFacts& images, bool isItkExact);
 
   PixelFormat OutputFormat() const;
+  const ImageFacts& Output() const { return m_Output; }
+  const std::vector<Stage>& Stages() const { return m_Stages; }
 
   /// Whether the output has the input's type because each step keeps it.
   bool KeepsType() const { return m_KeepsType; }
 
   /// Takes the input, so that it is freed as soon as the first step is done with it.
-  Result Run(Volume input, const Volume& output, const Options& options) const;
+  Result Run(MirroredVolume input, MirroredVolume& output, const Options& options) const;
 
 private:
-  struct Stage {
-    const Step* step;
-    Operation operation;
-  };
-
   void RoundTo(PixelType type, ImageFacts& images);
 
   std::vector<Stage> m_Stages;
+  ImageFacts m_Output;
   bool m_KeepsType = true;
 };
 

@@ -19,13 +19,16 @@ public:
   Iteration& operator=(const Iteration&) = delete;
   ~Iteration();
 
+  /// Goes on from the image that the output's buffer holds.
+  void Resume() { m_Shown = {m_Output}; }
+
   void Advance(const Round& round);
 
   /// Puts the image in the output's buffer. The next round takes it from there, so it may be edited.
   void Show();
 
-  /// A kept register of one pixel.
-  double Read(Slot slot);
+  /// The values of a kept register of sums.
+  std::vector<double> Read(Slot slot);
 
   RunReport Finish(MirroredVolume& output);
 
@@ -35,6 +38,9 @@ private:
   template <typename Work>
   void Attempt(const Work& work);
   void Load();
+  Volume Begin();
+  bool IsShown() const;
+  bool IsSource(const Volume& host) const;
   void Run(const Round& round);
 
   const Job& m_Job;
@@ -44,6 +50,7 @@ private:
   RunReport m_Report;
   std::unique_ptr<Workspace> m_Workspace;
   std::vector<Volume> m_Registers;
+  std::vector<Volume> m_Operands;
   std::vector<Volume> m_Shown; ///< The kept registers on the host, as the last Show left them.
   std::vector<Round> m_Unshown;
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "voxa/detail/Engines.h"
+#include "voxa/detail/Volume.h"
 
 namespace voxa::detail {
 
@@ -15,15 +16,27 @@ struct ImageFacts {
   PixelType input = PixelType::Float32;
   PixelType output = PixelType::Float32; ///< Of one component.
   Extent size{1, 1, 1};
-  std::array<double, 3> spacing{1, 1, 1};
-  std::array<double, 3> origin{};
-  Matrix direction{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  Triple spacing{1, 1, 1};
+  Triple origin{};
+  Matrix direction = kIdentity;
+  Extent start{};
+
+  Box Bounds() const { return {start, size}; }
+
+  /// Whether each index is at the same point in both, within the tolerances.
+  bool IsAlignedWith(const ImageFacts& other, double distance, double cosine) const;
 
   /// Throws Error, as stock ITK does, if the spacing is zero.
   double NonZeroSpacing(int axis) const;
 
   /// One along each axis that the image has.
   Extent UnitRadius() const { return {1, 1, dimension == 3 ? 1 : 0}; }
+};
+
+/// An image other than a filter's input. Its pixels may be absent where only its grid matters.
+struct PlacedVolume {
+  ImageFacts facts;
+  MirroredVolume pixels;
 };
 
 /// Names a volume within an operation: 0 is the input, and n is the result of the nth pass.
@@ -34,6 +47,7 @@ struct Pass {
   std::vector<Slot> inputs;
   PixelFormat output;
   Extent margin{}; ///< How far beyond the image its result is computed, where a later pass reaches there.
+  std::vector<std::size_t> operands{}; ///< Which of the operation's it reads, after its inputs.
 };
 
 /// A pass over whole volumes, whose slots are a loop's registers.
@@ -48,16 +62,21 @@ using Round = std::vector<Assignment>;
 struct Loop {
   static constexpr Slot kKept = 2;
   static constexpr Slot kRegisters = 8;
+  static constexpr Slot kInput = kRegisters - 1; ///< Holds the whole input, if the loop reads it.
 
   Round round;
   std::uint64_t count = 0;
+  bool readsInput = false;
 };
 
 /// A filter as plain data. What it reads, what it costs and how it splits all follow from its passes.
 struct Operation {
   PixelFormat input;
   std::vector<Pass> passes;
-  std::optional<Loop> loop; ///< Follows the passes, which are then one conversion.
+  std::optional<Loop> loop; ///< Follows the passes, which are then one that fills register 0.
+  std::vector<MirroredVolume>
+      operands;                   ///< Other images, which are read whole. The host's pixels are current.
+  std::optional<ImageFacts> grid; ///< The output's, unless that is the input's.
 
   explicit Operation(PixelType inputType) : input{inputType} {}
 
@@ -67,6 +86,11 @@ struct Operation {
   Slot Add(Engine engine, std::vector<Slot> inputs, PixelFormat output) {
     passes.push_back({std::move(engine), std::move(inputs), output});
     return Last();
+  }
+
+  std::size_t AddOperand(const MirroredVolume& operand) {
+    operands.push_back(operand);
+    return operands.size() - 1;
   }
 
   /// Adds a pass that converts the result as a static_cast does, unless it has this type already.

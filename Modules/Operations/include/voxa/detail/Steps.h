@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "voxa/detail/Error.h"
-#include "voxa/detail/Operation.h"
+#include "voxa/detail/operations/Resampling.h"
 
 /// The table of filters by name, for callers that are not ITK programs. The command is built from it.
 namespace voxa::detail {
@@ -21,9 +21,12 @@ struct Parameter {
   enum class Kind {
     Integer,
     Real,
-    Flag,  ///< 1 if it is given.
-    Type,  ///< The number of a PixelType.
-    Choice ///< An index into `choices`.
+    Flag,     ///< 1 if it is given.
+    Type,     ///< The number of a PixelType.
+    Choice,   ///< An index into `choices`.
+    Image,    ///< A PlacedVolume.
+    Grid,     ///< The same, but it needs no pixels.
+    Transform ///< A Mapping.
   };
   enum class Count { One, PerAxis, List };
   struct Range {
@@ -43,6 +46,7 @@ struct Parameter {
   std::string whenAbsent; ///< What leaving it out means, if it has no fallback and yet may be left out.
 
   bool IsRequired() const { return !fallback && whenAbsent.empty(); }
+  bool IsNumeric() const { return kind != Kind::Image && kind != Kind::Grid && kind != Kind::Transform; }
 };
 
 /// The values of one step's parameters.
@@ -50,8 +54,16 @@ class Arguments {
 public:
   /// Throws ArgumentError if the parameter does not allow them.
   void Set(const Parameter& parameter, std::vector<double> values);
+  void Attach(const Parameter& parameter, PlacedVolume image) { m_Images[parameter.name] = std::move(image); }
+  void Attach(const Parameter& parameter, Mapping mapping) {
+    m_Transforms[parameter.name] = std::move(mapping);
+  }
 
-  bool Has(const std::string& name) const { return m_Values.count(name) != 0; }
+  bool Has(const std::string& name) const {
+    return m_Values.count(name) + m_Images.count(name) + m_Transforms.count(name) != 0;
+  }
+  const PlacedVolume& Image(const std::string& name) const { return m_Images.at(name); }
+  const Mapping& Transform(const std::string& name) const { return m_Transforms.at(name); }
   const std::vector<double>& List(const std::string& name) const { return m_Values.at(name); }
   double Number(const std::string& name) const { return List(name).front(); }
   double NumberOr(const std::string& name, double absent) const { return Has(name) ? Number(name) : absent; }
@@ -63,6 +75,8 @@ public:
 
 private:
   std::map<std::string, std::vector<double>> m_Values;
+  std::map<std::string, PlacedVolume> m_Images;
+  std::map<std::string, Mapping> m_Transforms;
 };
 
 /// The pixel type that a step gives.
@@ -77,7 +91,7 @@ enum class Yields {
 };
 
 /// What the components of a step's output pixel are.
-enum class Components { One, Gradient, SymmetricMatrix };
+enum class Components { One, Gradient, SymmetricMatrix, Displacement };
 
 /// What a step wants of integers that earlier steps have left real.
 enum class Takes {
@@ -97,6 +111,7 @@ struct Step {
   Describe describe;
   Components components = Components::One;
   Takes takes = Takes::Any;
+  bool regrids = false; ///< Its output may have another grid than its input.
 
   bool KeepsType() const {
     return yields == Yields::Rounded || yields == Yields::Evolved || yields == Yields::Same;

@@ -19,6 +19,10 @@ enum class Morph { Dilate, Erode };
 /// Reads the input at each pixel plus each offset. `boundary` is the value outside the image.
 Operation GreyMorphology(const ImageFacts& images, Morph morph, const Element& element, double boundary);
 
+/// One and then the other: opening if erosion is first, or closing. With a safe border, the first result
+/// reaches beyond the image by the element's radius.
+Operation GreyPair(const ImageFacts& images, Morph first, const Element& element, bool hasSafeBorder);
+
 /// Reads it at each pixel minus each offset, as stock ITK does. Other labels stay, unless they are dilated
 /// over.
 Operation BinaryMorphology(const ImageFacts& images, Morph morph, Element element, double foreground,

@@ -1,0 +1,72 @@
+#include "CpuEngines.h"
+#include "Displacement.h"
+#include "Tiles.h"
+
+namespace voxa::detail::cpu {
+namespace {
+
+template <typename Work>
+class GatherWorker {
+public:
+  GatherWorker(const Gather& gather, const Task& task, const Extent& /*largestPiece*/)
+      : m_Gather(gather), m_Task(task), m_Sampler(gather.sampling, task.inputs[0], task.bounds) {}
+
+  void operator()(const Box& piece) {
+    const Box& bounds = m_Gather.bounds;
+    m_Shares.resize(piece.size[0]);
+    for (std::int64_t i = 0; i < piece.size[0]; ++i) {
+      m_Shares[i] =
+          static_cast<double>(piece.start[0] + i - bounds.start[0]) / static_cast<double>(bounds.size[0]);
+    }
+    const bool isAffine = m_Gather.IsAffine();
+    ForEachRow(piece, [&](const Extent& row) {
+      const Triple start = m_Gather.IndexOf(ToTriple({bounds.start[0], row[1], row[2]}));
+      const Triple end = m_Gather.IndexOf(ToTriple({bounds.End(0), row[1], row[2]}));
+      const Triple span = {end[0] - start[0], end[1] - start[1], end[2] - start[2]};
+      for (std::int64_t done = 0; done < piece.size[0]; done += kSampleRun) {
+        const Extent first = {row[0] + done, row[1], row[2]};
+        const std::int64_t count = std::min(kSampleRun, piece.size[0] - done);
+        isAffine ? m_Places.spread(start, span, &m_Shares[done], count, m_Indices.Get())
+                 : MoveEach(first, count);
+        Work* values = m_Values[0];
+        m_Sampler(m_Indices, count, values);
+        m_Rows.store(&values, count, m_Task.output.format, m_Task.output.At(first));
+      }
+    });
+  }
+
+private:
+  void MoveEach(const Extent& first, std::int64_t count) const {
+    const Places points = m_Indices.Get();
+    m_Places.lay(m_Gather.lattice, first, count, points);
+    std::size_t field = 0;
+    for (const Move& move : m_Gather.moves) {
+      move.kind == Move::Kind::Affine ? m_Places.map(move.map, points, count, points)
+                                      : Displace(move, m_Task.inputs[++field], first, count, points);
+    }
+    m_Places.map(m_Gather.toIndex, points, count, points);
+  }
+
+  const RowFunctions<Work>& m_Rows = Rows<Work>();
+  const PlaceFunctions& m_Places = CurrentRowLibrary().places;
+  const Gather& m_Gather;
+  const Task& m_Task;
+  Sampler<Work> m_Sampler;
+  std::vector<double> m_Shares; ///< How far along its row each pixel is.
+  PlaceBuffer m_Indices;
+  RowBuffer<Work> m_Values{kSampleRun, 1};
+};
+
+} // namespace
+
+void Run(const Gather& gather, const Task& task, const Threads& threads) {
+  // Bricks, since neighbouring rows and slices read the same pixels, however the input is turned.
+  const std::vector<Box> pieces = Split(task.box, {4 * kSampleRun, 32, 16});
+  if (gather.arithmetic == PixelType::Float32) {
+    ForEachPiece<GatherWorker<float>>(pieces, gather, task, threads);
+  } else {
+    ForEachPiece<GatherWorker<double>>(pieces, gather, task, threads);
+  }
+}
+
+} // namespace voxa::detail::cpu

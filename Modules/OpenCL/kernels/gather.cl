@@ -1,0 +1,98 @@
+// The Gather engine. A work-item computes RUN pixels of one row, GROUP_X apart. The host defines those, GROUP_Z,
+// INTERPOLATION and IS_AFFINE.
+
+#include "common.cl"
+#include "geometry.cl"
+#define SAMPLE IN
+#include "sample.cl"
+#include "displacement.cl"
+
+enum { kNearest, kLinear, kCubic };
+enum { kAffine, kField, kExtendedField, kAlignedField, kSpline };
+
+typedef struct {
+  Affine map;
+  Box box;
+  int kind, field;
+} Move;
+
+typedef struct {
+  Lattice lattice;
+  Affine toIndex;
+  double gain, lower, upper, fill, perWidth;
+  Box input, bounds; // Of the buffer, and of the whole input.
+  int corner[3];     // Of the box to compute.
+  int rowStart, width, moves;
+} Gather;
+
+double3 IndexOf(Gather gather, __global const Move* moves, __global const FIELD** fields, int3 pixel) {
+  double3 point = PointAt(gather.lattice, pixel);
+  for (int i = 0; i < gather.moves; ++i) {
+    const double3 mapped = Map(moves[i].map, point);
+    const int kind = IS_AFFINE ? kAffine : moves[i].kind;
+    const Box box = moves[i].box;
+    __global const FIELD* field = fields[IS_AFFINE ? 0 : moves[i].field];
+    if (kind == kAffine) {
+      point = mapped;
+    } else if (kind == kAlignedField) {
+      point += VectorAt(field, box, pixel);
+    } else if (kind == kSpline) {
+      point += SplineShift(field, box, mapped);
+    } else if (kind == kExtendedField) {
+      point += ExtendedShift(field, box, mapped);
+    } else if (Holds(box, mapped)) {
+      point += LinearShift(field, box, mapped);
+    }
+  }
+  return Map(gather.toIndex, point);
+}
+
+WORK ValueAt(__global const IN* input, Gather gather, double3 index) {
+  if (INTERPOLATION == kLinear && WORK_IS_FLOAT) {
+    const float quick = QuickLinear(input, gather.input, index);
+    if (isfinite(quick)) {
+      return quick;
+    }
+  }
+  if (!Holds(gather.bounds, index)) {
+    return gather.fill;
+  }
+  const double value = INTERPOLATION == kNearest  ? Nearest(input, gather.input, index)
+                       : INTERPOLATION == kLinear ? Linear(input, gather.input, index)
+                                                  : gather.gain * Cubic(input, gather.input, index);
+  return value < gather.lower ? gather.lower : value > gather.upper ? gather.upper : value;
+}
+
+KERNEL void gather(Frame frame, __global const IN* restrict input, __global const FIELD* field0,
+                   __global const FIELD* field1, __global const FIELD* field2, __global const FIELD* field3,
+                   __global OUT* restrict output, Gather gather, __global const Move* restrict moves) {
+  const int height = THREADS / GROUP_X / GROUP_Z;
+  const int item = get_local_id(0);
+  const int3 first = GroupCorner(frame, GROUP_X * RUN, height, GROUP_Z) +
+                     (int3)(item % GROUP_X, item / GROUP_X % height, item / GROUP_X / height);
+  if (any(first >= TRIPLE(int3, frame.size))) {
+    return;
+  }
+  __global const FIELD* fields[4] = {field0, field1, field2, field3};
+  int3 pixel = first + TRIPLE(int3, gather.corner);
+#if IS_AFFINE
+  const double3 start = IndexOf(gather, moves, fields, (int3)(gather.rowStart, pixel.yz));
+  const double3 span = IndexOf(gather, moves, fields, (int3)(gather.rowStart + gather.width, pixel.yz)) - start;
+  const double width = gather.width;
+  double along = pixel.x - gather.rowStart;
+#endif
+  output += OutputIndex(frame, 0, first.y, first.z);
+  const int end = min(first.x + RUN * GROUP_X, frame.size[0]);
+  for (int x = first.x; x < end; x += GROUP_X) {
+#if IS_AFFINE
+    // For whole numbers below 2^31, one correction gives the rounded quotient, for less than a division costs.
+    const double guess = along * gather.perWidth;
+    const double3 index = start + fma(fma(-guess, width, along), gather.perWidth, guess) * span;
+    along += GROUP_X;
+#else
+    const double3 index = IndexOf(gather, moves, fields, pixel);
+    pixel.x += GROUP_X;
+#endif
+    output[x] = ToOutput(ValueAt(input, gather, index));
+  }
+}

@@ -1,0 +1,53 @@
+// The counterpart of Geometry.h, with each sum in the same order.
+
+typedef struct {
+  double matrix[9], centre[3], offset[3];
+} Affine;
+
+typedef struct {
+  double steps[9], origin[3];
+} Lattice;
+
+#define COLUMN(matrix, i) (double3)(matrix[i], matrix[i + 3], matrix[i + 6])
+#define TRIPLE(type, values) (type)(values[0], values[1], values[2])
+
+// Stock ITK's floor takes a negative number this near to 0 for 0.
+#define FLOOR_NUDGE 0x1p-55
+
+double3 Map(Affine affine, double3 point) {
+  const double3 arm = point - TRIPLE(double3, affine.centre);
+  return COLUMN(affine.matrix, 0) * arm.x + COLUMN(affine.matrix, 1) * arm.y + COLUMN(affine.matrix, 2) * arm.z +
+         TRIPLE(double3, affine.offset);
+}
+
+double3 PointAt(Lattice lattice, int3 pixel) {
+  const double3 index = convert_double3(pixel);
+  return TRIPLE(double3, lattice.origin) + COLUMN(lattice.steps, 0) * index.x +
+         COLUMN(lattice.steps, 1) * index.y + COLUMN(lattice.steps, 2) * index.z;
+}
+
+// The pixels that a buffer holds.
+typedef struct {
+  int start[3], size[3];
+} Box;
+
+long Offset(Box box, int3 pixel) {
+  const int3 at = pixel - TRIPLE(int3, box.start);
+  return ((long)at.z * box.size[1] + at.y) * box.size[0] + at.x;
+}
+
+int3 Last(Box box) {
+  return TRIPLE(int3, box.start) + TRIPLE(int3, box.size) - 1;
+}
+
+int3 Confine(Box box, int3 pixel) {
+  return clamp(pixel, TRIPLE(int3, box.start), Last(box));
+}
+
+// Whether an image of this box has a value at the index.
+bool Holds(Box box, double3 index) {
+  const double3 least = convert_double3(TRIPLE(int3, box.start)) - 0.5;
+  const double3 limit = convert_double3(Last(box)) + 0.5;
+  return (index.x >= least.x) & (index.x < limit.x) & (index.y >= least.y) & (index.y < limit.y) &
+         (index.z >= least.z) & (index.z < limit.z);
+}

@@ -1,0 +1,66 @@
+// The SplinePrefilter engine, a line for each work-item. The output may be the input. Like recursion.cl, it notes
+// the forward state before each block, and repeats the forward recursion on the way back.
+
+#include "common.cl"
+#include "lines.cl"
+
+typedef struct {
+  WORK gain, pole, endFactor;
+  WORK last, divisor;
+  int following, axis;
+} Prefilter;
+
+KERNEL void spline_prefilter(Frame frame, __global const IN* input, __global OUT* output, Prefilter filter,
+                             __global const WORK* restrict following, __global WORK* restrict checkpoints) {
+  __local Exchange exchange;
+  if (frame.size[0] == 0) {
+    return;
+  }
+  const Line line = FindLine(frame, filter.axis, &exchange);
+  if (!ALONG_X && line.isSpare) {
+    return;
+  }
+
+  __global const IN* pixels = input + line.inFirst;
+  WORK first = (WORK)pixels[0] * filter.gain;
+  if (filter.last != 0) {
+    first += filter.last * ((WORK)pixels[(line.length - 1) * line.inStride] * filter.gain);
+  }
+  for (int i = 0; i < filter.following; ++i) {
+    first += following[i] * ((WORK)pixels[(i + 1) * line.inStride] * filter.gain);
+  }
+  first /= filter.divisor;
+
+  const int blocks = (line.length + BLOCK - 1) / BLOCK;
+  checkpoints += get_global_id(0);
+  WORK values[BLOCK];
+  WORK state = 0;
+  for (int block = 0; block < blocks; ++block) {
+    checkpoints[block * get_global_size(0)] = state;
+    LoadBlock(input, line, block * BLOCK, &exchange, values);
+#pragma unroll
+    for (int i = 0; i < BLOCK; ++i) {
+      state = block + i == 0 ? first : MultiplyAdd(filter.pole, state, values[i] * filter.gain);
+    }
+  }
+
+  WORK backward = 0;
+  for (int block = blocks - 1; block >= 0; --block) {
+    const WORK before = checkpoints[block * get_global_size(0)];
+    LoadBlock(input, line, block * BLOCK, &exchange, values);
+    state = before;
+#pragma unroll
+    for (int i = 0; i < BLOCK; ++i) {
+      state = block + i == 0 ? first : MultiplyAdd(filter.pole, state, values[i] * filter.gain);
+      values[i] = state;
+    }
+#pragma unroll
+    for (int i = BLOCK - 1; i >= 0; --i) {
+      const WORK previous = i == 0 ? before : values[max(i - 1, 0)];
+      backward = block * BLOCK + i == line.length - 1 ? filter.endFactor * (filter.pole * previous + values[i])
+                                                      : filter.pole * (backward - values[i]);
+      values[i] = backward;
+    }
+    StoreBlock(values, line, block * BLOCK, &exchange, output);
+  }
+}

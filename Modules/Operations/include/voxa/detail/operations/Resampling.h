@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "voxa/detail/Operation.h"
+
+namespace voxa::detail {
+
+/// The two ways between an image's indices and its points, with stock ITK's bits. ToIndex throws Error if the
+/// geometry is singular.
+Lattice LatticeOf(const ImageFacts& grid);
+Affine ToIndex(const ImageFacts& grid);
+
+/// A transform as plain data. It takes output points to input points.
+struct Mapping {
+  int dimension = 0; ///< 0 if it suits any image.
+  std::vector<Move> moves;
+  std::vector<MirroredVolume> fields;
+
+  /// Each adds a step at the end. A field must have a real component for each axis.
+  void Add(const Affine& affine) { moves.push_back({Move::Kind::Affine, affine}); }
+  void Add(Move::Kind kind, const PlacedVolume& field);
+};
+
+struct ResampleParameters {
+  ImageFacts grid; ///< Of the output. Its pixel types do not matter.
+  Mapping mapping;
+  Interpolation interpolation = Interpolation::Linear;
+  double fill = 0;
+};
+
+/// As itk::ResampleImageFilter: values saturate at the ends of the output's type.
+Operation Resample(const ImageFacts& images, const ResampleParameters& parameters);
+
+/// As itk::WarpImageFilter: they do not.
+Operation Warp(const ImageFacts& images, const ResampleParameters& parameters);
+
+} // namespace voxa::detail

@@ -1,0 +1,122 @@
+#include "voxa/detail/operations/Resampling.h"
+
+#include <itkMatrix.h>
+
+#include <algorithm>
+
+#include "voxa/detail/Error.h"
+
+namespace voxa::detail {
+namespace {
+
+/// ITK's own routine, since another's last bits would settle ties between pixels differently.
+template <unsigned int VDimension>
+Matrix Invert(const Matrix& matrix) try {
+  itk::Matrix<double, VDimension, VDimension> square;
+  for (unsigned int row = 0; row < VDimension; ++row) {
+    std::copy_n(matrix[row].begin(), VDimension, square[row]);
+  }
+  square = square.GetInverse();
+  Matrix inverse = kIdentity;
+  for (unsigned int row = 0; row < VDimension; ++row) {
+    std::copy_n(square[row], VDimension, inverse[row].begin());
+  }
+  return inverse;
+} catch (const itk::ExceptionObject&) {
+  throw Error("an image has a spacing of zero, or axes that are not independent");
+}
+
+/// Adds the passes that find the cubic's coefficients, and returns what their values must be multiplied by.
+double AddPrefilter(Operation& operation, const ImageFacts& images, PixelType arithmetic) {
+  constexpr double kHeadroom = 256; // Each axis can triple a value, and passes through nine times it.
+  double gain = 1;
+  for (int axis = 0; axis < images.dimension; ++axis) {
+    if (images.size[axis] > 1) {
+      const bool scales = arithmetic == PixelType::Float32 && gain == 1;
+      gain = scales ? kHeadroom : gain;
+      operation.Add(SplinePrefilter{axis, scales ? 1 / kHeadroom : 1, arithmetic}, {operation.Last()},
+                    {arithmetic});
+    }
+  }
+  operation.ConvertTo(arithmetic);
+  return gain;
+}
+
+Operation Gathering(const ImageFacts& images, const ResampleParameters& parameters, bool saturates) {
+  const Mapping& mapping = parameters.mapping;
+  if (parameters.grid.Bounds().IsEmpty()) {
+    throw NotAccelerated("its output is empty");
+  }
+  if (mapping.fields.size() > Gather::kMostFields) {
+    throw NotAccelerated("its transform has more than 4 displacement fields and B-splines");
+  }
+  const bool inFloat = FitsFloat(images.input) && images.output == PixelType::Float32 &&
+                       parameters.interpolation != Interpolation::Nearest;
+  Gather gather{parameters.grid.Bounds(),
+                LatticeOf(parameters.grid),
+                mapping.moves,
+                ToIndex(images),
+                {parameters.interpolation, images.dimension},
+                inFloat ? PixelType::Float32 : PixelType::Float64};
+  gather.sampling.fill = parameters.fill;
+  if (saturates && images.output != PixelType::Float64) {
+    gather.sampling.lower = Traits(images.output).lowest;
+    gather.sampling.upper = Traits(images.output).highest;
+  }
+
+  Operation operation(images.input);
+  if (parameters.interpolation == Interpolation::Cubic) {
+    gather.sampling.gain = AddPrefilter(operation, images, gather.arithmetic);
+  }
+  operation.Add(gather, {operation.Last()}, {images.output});
+  for (const MirroredVolume& field : mapping.fields) {
+    operation.passes.back().operands.push_back(operation.AddOperand(field));
+  }
+  operation.grid = parameters.grid;
+  return operation;
+}
+
+} // namespace
+
+Lattice LatticeOf(const ImageFacts& grid) {
+  Lattice lattice;
+  for (int row = 0; row < grid.dimension; ++row) {
+    lattice.origin[row] = grid.origin[row];
+    for (int axis = 0; axis < grid.dimension; ++axis) {
+      lattice.steps[row][axis] = grid.direction[row][axis] * grid.spacing[axis];
+    }
+  }
+  return lattice;
+}
+
+Affine ToIndex(const ImageFacts& grid) {
+  const Lattice lattice = LatticeOf(grid);
+  return {grid.dimension == 2 ? Invert<2>(lattice.steps) : Invert<3>(lattice.steps), lattice.origin, {}};
+}
+
+void Mapping::Add(Move::Kind kind, const PlacedVolume& field) {
+  const Volume& pixels = field.pixels.host;
+  if (Traits(pixels.format.type).isInteger || pixels.format.components != field.facts.dimension) {
+    throw NotAccelerated("its displacement field lacks a real component for each axis");
+  }
+  if (!fields.empty() && !(fields.front().host.format == pixels.format)) {
+    throw NotAccelerated("its displacement fields differ in type");
+  }
+  const auto* const size = pixels.box.size.data();
+  if (kind == Move::Kind::Spline &&
+      (pixels.box.start != Extent{} || *std::min_element(size, size + field.facts.dimension) < 4)) {
+    throw NotAccelerated("its B-spline grid is too small, or does not start at index 0");
+  }
+  moves.push_back({kind, ToIndex(field.facts)});
+  fields.push_back(field.pixels);
+}
+
+Operation Resample(const ImageFacts& images, const ResampleParameters& parameters) {
+  return Gathering(images, parameters, true);
+}
+
+Operation Warp(const ImageFacts& images, const ResampleParameters& parameters) {
+  return Gathering(images, parameters, false);
+}
+
+} // namespace voxa::detail

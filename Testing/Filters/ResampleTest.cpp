@@ -1,0 +1,192 @@
+#include <itkCompositeTransform.h>
+#include <itkEuler3DTransform.h>
+#include <itkNearestNeighborExtrapolateImageFunction.h>
+#include <itkScaleSkewVersor3DTransform.h>
+#include <itkSimilarity3DTransform.h>
+#include <voxa/ResampleImageFilter.h>
+
+#include <cmath>
+
+#include "Transforms.h"
+
+namespace voxa::testing {
+namespace {
+
+constexpr std::array kInterpolations = {Interpolation::Nearest, Interpolation::Linear, Interpolation::Cubic};
+
+template <typename P>
+using Filter = ResampleImageFilter<typename P::Input, typename P::Output>;
+
+template <typename P>
+auto Configure(const Geometry& grid, const typename Filter<P>::TransformType* transform,
+               Interpolation interpolation) {
+  return [=](typename Filter<P>::Superclass& filter) {
+    filter.SetOutputParametersFromImage(ToGrid<P::kDimension>(grid));
+    filter.SetTransform(transform);
+    filter.SetDefaultPixelValue(77);
+    SetInterpolation(filter, interpolation);
+  };
+}
+
+template <typename P>
+void CheckResampling(const Trial& trial, const Geometry& grid,
+                     const typename Filter<P>::TransformType* transform, Interpolation interpolation) {
+  CAPTURE(interpolation, transform->GetNameOfClass());
+  const PixelType output = *detail::FindPixelType<typename P::Output::PixelType>();
+  CheckParity<Filter<P>>(trial, ContractOf(trial.input, output, interpolation),
+                         Configure<P>(grid, transform, interpolation));
+}
+
+template <typename P>
+void CheckMotion(const Trial& trial, Motion motion, Interpolation interpolation) {
+  Random random(3);
+  CheckResampling<P>(trial, trial.input.geometry,
+                     RandomTransform<P::kDimension>(random, motion, trial.input.geometry), interpolation);
+}
+
+using Floats = Pairing<float, float, 3>;
+using Shorts = Pairing<short, short, 3>;
+using Narrowing = Pairing<double, unsigned char, 2>;
+using Widening = Pairing<unsigned char, float, 2>;
+
+TEMPLATE_TEST_CASE("Resampling matches stock on random cases", "[resample]", Floats, Shorts, Narrowing,
+                   Widening) {
+  ForEachSeed(90, [](Random& random) {
+    const Interpolation interpolation = kInterpolations[random.Integer(0, 2)];
+    // On shorter lines stock's cubic reads outside its buffer.
+    const Sizes sizes = {interpolation == Interpolation::Cubic ? 3 : 1, 8000};
+    Trial trial = RandomTrial(random, TestType::kDimension, TestType::kInput, sizes);
+    const Geometry grid = RandomGrid(random, TestType::kDimension, trial.input.geometry);
+    RequestFrom(random, grid, trial);
+    const auto motion = static_cast<Motion>(random.Integer(0, 6));
+    CheckResampling<TestType>(trial, grid,
+                              RandomTransform<TestType::kDimension>(random, motion, trial.input.geometry),
+                              interpolation);
+  });
+}
+
+TEST_CASE("Resampling matches stock in each kernel", "[resample][each-kernel]") {
+  Random random(1);
+  const Geometry geometry = RandomGeometry(random, 3, {35, 7, 5});
+  const Trial trial =
+      WholeTrial("small", RandomPicture(random, 3, PixelType::Float32, geometry, Content::Noise));
+  CheckMotion<Floats>(trial, Motion::Affine, Interpolation::Linear);
+  CheckMotion<Floats>(trial, Motion::Field, Interpolation::Nearest);
+  CheckMotion<Floats>(trial, Motion::Spline, Interpolation::Cubic);
+}
+
+TEST_CASE("Resampling matches stock in slabs", "[resample]") {
+  const ScopedVariable cap("VOXA_DEVICE_MEMORY", "512K");
+  const Trial trial = SlabbedTrial(PixelType::Float32);
+  const auto turn = itk::Euler3DTransform<double>::New();
+  turn->SetRotation(0.05, -0.1, 0.4);
+  turn->SetTranslation(itk::Vector<double, 3>(-6));
+  CheckResampling<Floats>(trial, trial.input.geometry, turn, Interpolation::Linear);
+  CheckMotion<Floats>(trial, Motion::Translation, Interpolation::Nearest);
+}
+
+TEST_CASE("An outlier changes only the resampled pixels beside it", "[resample]") {
+  Trial trial = SmallTrial(3, PixelType::Float32);
+  const Contract ofTheRest = ContractOf(trial.input, PixelType::Float32, Interpolation::Linear);
+  trial.input.values[5000] = 1e30;
+  Random random(1);
+  const auto transform = RandomTransform<3>(random, Motion::Scale, trial.input.geometry);
+  const auto configure = Configure<Floats>(trial.input.geometry, transform, Interpolation::Linear);
+  Picture expected = RunStock<Filter<Floats>::Superclass>(trial, configure);
+  const auto hideOutliers = [](Picture& picture) {
+    std::replace_if(
+        picture.values.begin(), picture.values.end(), [](double value) { return value > 1e6; }, 1e6);
+    REQUIRE(std::count(picture.values.begin(), picture.values.end(), 1e6) > 0);
+  };
+  hideOutliers(expected);
+  for (const Backend backend : AcceleratedBackends()) {
+    const auto filter = Filter<Floats>::New();
+    filter->SetBackend(backend);
+    configure(*filter);
+    Picture actual = RunFilter(*filter, trial);
+    hideOutliers(actual);
+    CHECK(FindViolation(trial.input, expected, actual, ofTheRest).empty());
+  }
+}
+
+TEST_CASE("Labels stay labels, even those that float cannot hold", "[resample]") {
+  using Labels = Pairing<unsigned int, unsigned int, 3>;
+  Trial trial = SmallTrial(3, PixelType::UInt32);
+  for (double& value : trial.input.values) {
+    value = 4294967291 + std::fmod(value, 4);
+  }
+  for (const Motion motion : {Motion::Affine, Motion::Spline}) {
+    CheckMotion<Labels>(trial, motion, Interpolation::Nearest);
+  }
+}
+
+TEST_CASE("Stock's matrix transforms are accelerated, also within nested composites", "[resample]") {
+  const Trial trial = SmallTrial(3, PixelType::Int16);
+  const auto similarity = itk::Similarity3DTransform<double>::New();
+  similarity->SetScale(1.02);
+  const auto skew = itk::ScaleSkewVersor3DTransform<double>::New();
+  skew->SetSkew(itk::Vector<double, 6>(0.01));
+  const auto inner = itk::CompositeTransform<double, 3>::New();
+  inner->AddTransform(similarity);
+  inner->AddTransform(skew);
+  const auto outer = itk::CompositeTransform<double, 3>::New();
+  outer->AddTransform(inner);
+  outer->AddTransform(itk::CompositeTransform<double, 3>::New());
+  CheckResampling<Shorts>(trial, trial.input.geometry, outer, Interpolation::Linear);
+}
+
+template <typename TBase>
+struct Subclass : TBase {
+  static itk::SmartPointer<TBase> Make() {
+    itk::SmartPointer<TBase> object = new Subclass;
+    object->UnRegister();
+    return object;
+  }
+};
+
+TEST_CASE("Other transforms and interpolators run on stock, and the report says why", "[resample]") {
+  using Image = Shorts::Input;
+  const Trial trial = SmallTrial(3, PixelType::Int16);
+  const auto check = [&](const std::string& why,
+                         const std::function<void(Filter<Shorts>::Superclass&)>& change) {
+    const auto configure = [&](Filter<Shorts>::Superclass& filter) {
+      filter.SetOutputParametersFromImage(ToGrid<3>(trial.input.geometry));
+      change(filter);
+    };
+    const auto filter = Filter<Shorts>::New();
+    configure(*filter);
+    CHECK(
+        (RunFilter(*filter, trial).values == RunStock<Filter<Shorts>::Superclass>(trial, configure).values));
+    CHECK(filter->GetLastRun().backend == Backend::ITK);
+    CHECK_THAT(filter->GetLastRun().reason, Catch::Contains(why));
+    filter->SetBackend(Backend::CPU);
+    CHECK_THROWS_WITH(RunFilter(*filter, trial), Catch::Contains(why));
+  };
+  check("subclass",
+        [](auto& filter) { filter.SetTransform(Subclass<itk::Euler3DTransform<double>>::Make()); });
+  check("interpolator", [](auto& filter) {
+    filter.SetInterpolator(Subclass<itk::LinearInterpolateImageFunction<Image>>::Make());
+  });
+  check("interpolator", [](auto& filter) {
+    const auto quadratic = itk::BSplineInterpolateImageFunction<Image>::New();
+    quadratic->SetSplineOrder(2);
+    filter.SetInterpolator(quadratic);
+  });
+  check("extrapolator", [](auto& filter) {
+    filter.SetExtrapolator(itk::NearestNeighborExtrapolateImageFunction<Image, double>::New());
+  });
+}
+
+TEST_CASE("Resampling matches stock on real volumes", "[resample][shared]") {
+  ForEachSharedVolume(PixelType::Int16, [](Trial trial) {
+    trial.requested.start[2] += trial.requested.size[2] / 2;
+    trial.requested.size[2] = 2;
+    for (const Interpolation interpolation : kInterpolations) {
+      CheckMotion<Shorts>(trial, interpolation == Interpolation::Linear ? Motion::Spline : Motion::Affine,
+                          interpolation);
+    }
+  });
+}
+
+} // namespace
+} // namespace voxa::testing
