@@ -1,7 +1,5 @@
-#include <cmath>
-
 #include "CpuEngines.h"
-#include "Displacement.h"
+#include "Sampler.h"
 #include "Tiles.h"
 
 namespace voxa::detail::cpu {
@@ -15,8 +13,7 @@ public:
         m_Task(task),
         m_Field(task.inputs[0]),
         m_Fixed(task.inputs[2]),
-        m_Domain(task.inputs[1].box),
-        m_Moving({Interpolation::Linear, demons.dimension}, task.inputs[1], task.inputs[1].box) {}
+        m_Moving{{Interpolation::Linear, demons.dimension}, task.inputs[1], task.inputs[1].box} {}
 
   void operator()(const Box& piece) const {
     if (m_Demons.kind != DemonsForce::Kind::RowSums) {
@@ -39,7 +36,10 @@ public:
   }
 
 private:
-  enum Row { kDifference, kIsInside, kBefore, kAfter, kGradient, kForce = kGradient + 3, kRows = kForce + 3 };
+  /// The vectors are the gradients, and then the forces.
+  enum Row { kDifference, kIsInside, kBefore, kAfter, kVectors, kSpare = kVectors + 3, kRows = kSpare + 3 };
+
+  Places Vectors() const { return {m_Scratch[kVectors], m_Scratch[kVectors + 1], m_Scratch[kVectors + 2]}; }
 
   /// Calls `visit` for each run of the row, with its forces found.
   template <typename Visit>
@@ -49,7 +49,7 @@ private:
       const std::int64_t count = std::min(kSampleRun, width - done);
       FindDifferences(first, count);
       m_Demons.usesMovingGradient ? FindMovingGradients(count) : FindFixedGradients(first, count);
-      FindForces(count);
+      m_Samples.force(m_Demons, m_Scratch[kDifference], m_Scratch[kIsInside], count, Vectors());
       visit(first, count);
     }
   }
@@ -59,24 +59,20 @@ private:
   }
 
   void FindDifferences(const Extent& first, std::int64_t count) const {
-    m_Places.lay(m_Demons.lattice, first, count, m_Points.Get());
-    Displace({Move::Kind::AlignedField, {}}, m_Field, first, count, m_Points.Get());
-    m_Places.map(m_Demons.toIndex, m_Points.Get(), count, m_Indices.Get());
-    m_Moving(m_Indices, count, m_Scratch[kAfter]);
+    m_Samples.lay(m_Demons.lattice, first, count, m_Points.Get());
+    m_Samples.shift(m_Field.At(first), m_Field.format, count, m_Points.Get());
+    m_Samples.map(m_Demons.toIndex, m_Points.Get(), count, m_Indices.Get());
+    Sample(m_Moving, m_Indices, count, m_Scratch[kAfter], m_Scratch[kIsInside]);
     LoadFixed(first, count, m_Scratch[kBefore]);
     const std::array<const double*, 2> terms = {m_Scratch[kBefore], m_Scratch[kAfter]};
     m_Rows.sum(terms.data(), std::array{1.0, -1.0}.data(), 2, count, m_Scratch[kDifference]);
-    double* isInside = m_Scratch[kIsInside];
-    for (std::int64_t i = 0; i < count; ++i) {
-      isInside[i] = m_Domain.Holds(m_Indices.At(i)) ? 1 : 0;
-    }
   }
 
   /// Central differences, or 0 across the image's border.
   void FindFixedGradients(const Extent& first, std::int64_t count) const {
     std::array<const double*, 3> slopes{};
     for (int axis = 0; axis < m_Demons.dimension; ++axis) {
-      double* slope = m_Scratch[kForce + axis];
+      double* slope = m_Scratch[kSpare + axis];
       slopes[axis] = slope;
       std::fill_n(slope, count, 0);
       Extent radius{};
@@ -98,59 +94,32 @@ private:
     }
     for (int axis = 0; axis < m_Demons.dimension; ++axis) {
       m_Rows.sum(slopes.data(), m_Demons.direction[axis].data(), m_Demons.dimension, count,
-                 m_Scratch[kGradient + axis]);
+                 m_Scratch[kVectors + axis]);
     }
   }
 
   /// Across half a pixel either way along each axis of space, or 0 where that leaves the image.
   void FindMovingGradients(std::int64_t count) const {
     for (int axis = 0; axis < m_Demons.dimension; ++axis) {
-      double* gradient = m_Scratch[kGradient + axis];
-      double* isInside = m_Scratch[kForce];
-      std::fill_n(isInside, count, 1);
+      double* gradient = m_Scratch[kVectors + axis];
+
       for (const Row side : {kBefore, kAfter}) {
         Affine shift;
         shift.offset[axis] = (side == kBefore ? -0.5 : 0.5) * m_Demons.spacing[axis];
-        m_Places.map(shift, m_Points.Get(), count, m_Indices.Get());
-        m_Places.map(m_Demons.toIndex, m_Indices.Get(), count, m_Indices.Get());
-        m_Moving(m_Indices, count, m_Scratch[side]);
-        for (std::int64_t i = 0; i < count; ++i) {
-          isInside[i] = m_Domain.Holds(m_Indices.At(i)) ? isInside[i] : 0;
-        }
+        m_Samples.map(shift, m_Points.Get(), count, m_Indices.Get());
+        m_Samples.map(m_Demons.toIndex, m_Indices.Get(), count, m_Indices.Get());
+        Sample(m_Moving, m_Indices, count, m_Scratch[side], m_Scratch[kSpare + side - kBefore]);
       }
       for (std::int64_t i = 0; i < count; ++i) {
-        gradient[i] =
-            isInside[i] != 0 ? (m_Scratch[kAfter][i] - m_Scratch[kBefore][i]) / m_Demons.spacing[axis] : 0;
+        gradient[i] = m_Scratch[kSpare][i] * m_Scratch[kSpare + 1][i] != 0
+                          ? (m_Scratch[kAfter][i] - m_Scratch[kBefore][i]) / m_Demons.spacing[axis]
+                          : 0;
       }
-    }
-  }
-
-  void FindForces(std::int64_t count) const {
-    const double* differences = m_Scratch[kDifference];
-    const double* isInside = m_Scratch[kIsInside];
-    const double* x = m_Scratch[kGradient];
-    const double* y = m_Scratch[kGradient + 1];
-    const double* z = m_Scratch[kGradient + 2];
-    double* factors = m_Scratch[kBefore];
-    const double perNormalizer = 1 / m_Demons.normalizer;
-    const double leastDifference = m_Demons.leastDifference;
-    for (std::int64_t i = 0; i < count; ++i) {
-      const double d = differences[i];
-      const double denominator = d * d * perNormalizer + (x[i] * x[i] + y[i] * y[i] + z[i] * z[i]);
-      const double ifSteep = denominator < DemonsForce::kLeastDenominator ? 0 : d / denominator;
-      const double ifUnlike = std::abs(d) < leastDifference ? 0 : ifSteep;
-      factors[i] = isInside[i] != 0 ? ifUnlike : 0;
-    }
-    for (int axis = 0; axis < m_Demons.dimension; ++axis) {
-      std::transform(factors, factors + count, m_Scratch[kGradient + axis], m_Scratch[kForce + axis],
-                     [](double factor, double gradient) { return factor == 0 ? 0 : factor * gradient; });
     }
   }
 
   void Store(const Extent& first, std::int64_t count) const {
-    const std::array<const double*, 3> forces = {m_Scratch[kForce], m_Scratch[kForce + 1],
-                                                 m_Scratch[kForce + 2]};
-    m_Rows.store(forces.data(), count, m_Task.output.format, m_Task.output.At(first));
+    m_Rows.store(Vectors().data(), count, m_Task.output.format, m_Task.output.At(first));
     if (m_Demons.kind == DemonsForce::Kind::FieldAndForce) {
       auto* out = reinterpret_cast<Real*>(m_Task.output.At(first));
       std::transform(out, out + count * m_Demons.dimension, reinterpret_cast<const Real*>(m_Field.At(first)),
@@ -164,20 +133,19 @@ private:
         totals[0] += m_Scratch[kDifference][i] * m_Scratch[kDifference][i];
         totals[1] += 1;
         for (int axis = 0; axis < m_Demons.dimension; ++axis) {
-          totals[2] += m_Scratch[kForce + axis][i] * m_Scratch[kForce + axis][i];
+          totals[2] += m_Scratch[kVectors + axis][i] * m_Scratch[kVectors + axis][i];
         }
       }
     }
   }
 
   const RowFunctions<double>& m_Rows = Rows<double>();
-  const PlaceFunctions& m_Places = CurrentRowLibrary().places;
+  const SampleFunctions& m_Samples = CurrentRowLibrary().samples;
   const DemonsForce& m_Demons;
   const Task& m_Task;
   const Volume& m_Field;
   const Volume& m_Fixed;
-  Domain m_Domain;
-  Sampler<double> m_Moving;
+  Source m_Moving;
   PlaceBuffer m_Points;
   PlaceBuffer m_Indices;
   RowBuffer<double> m_Scratch{kSampleRun, kRows};

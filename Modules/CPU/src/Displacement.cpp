@@ -88,18 +88,8 @@ struct Field {
 };
 
 template <typename Real, int Dimension>
-void DisplaceBy(const Move& move, const Volume& volume, const Extent& first, std::int64_t count,
-                const Places& points) {
+void DisplaceBy(const Move& move, const Volume& volume, std::int64_t count, const Places& points) {
   const Field<Real, Dimension> field{reinterpret_cast<const Real*>(volume.host), volume.box};
-  if (move.kind == Move::Kind::AlignedField) {
-    const Real* values = field.At(first);
-    for (std::int64_t i = 0; i < count; ++i) {
-      for (int axis = 0; axis < Dimension; ++axis) {
-        points[axis][i] += values[i * Dimension + axis];
-      }
-    }
-    return;
-  }
   const Domain domain(volume.box);
   for (std::int64_t i = 0; i < count; ++i) {
     const Triple index = move.map({points[0][i], points[1][i], points[2][i]});
@@ -117,11 +107,14 @@ void DisplaceBy(const Move& move, const Volume& volume, const Extent& first, std
 
 void Displace(const Move& move, const Volume& field, const Extent& first, std::int64_t count,
               const Places& points) {
+  if (move.kind == Move::Kind::AlignedField) {
+    return CurrentRowLibrary().samples.shift(field.At(first), field.format, count, points);
+  }
   const bool isFlat = field.format.components == 2;
   const auto displace = field.format.type == PixelType::Float32
                             ? (isFlat ? DisplaceBy<float, 2> : DisplaceBy<float, 3>)
                             : (isFlat ? DisplaceBy<double, 2> : DisplaceBy<double, 3>);
-  displace(move, field, first, count, points);
+  displace(move, field, count, points);
 }
 
 } // namespace voxa::detail::cpu

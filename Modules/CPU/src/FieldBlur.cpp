@@ -28,8 +28,14 @@ public:
       if (m_Task.inputs.size() > 1) {
         m_Taps.back() = Readable(m_Task.inputs[1], first, width, m_Taps.size() - 1);
       }
-      m_Rows.sum(m_Taps.data(), m_Weights.data(), m_Taps.size(), width * m_Components, m_Sum[0]);
-      std::memcpy(m_Task.output.At(first), m_Sum[0], width * m_Task.output.format.Bytes());
+      // A row that ends within a vector would spill into the next.
+      const std::size_t bytes = width * m_Task.output.format.Bytes();
+      auto* out = reinterpret_cast<Work*>(m_Task.output.At(first));
+      Work* sum = bytes % kVectorBytes == 0 ? out : m_Sum[0];
+      m_Rows.sum(m_Taps.data(), m_Weights.data(), m_Taps.size(), width * m_Components, sum);
+      if (sum != out) {
+        std::memcpy(out, sum, bytes);
+      }
     });
   }
 

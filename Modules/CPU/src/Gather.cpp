@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "CpuEngines.h"
 #include "Displacement.h"
 #include "Tiles.h"
@@ -5,11 +7,26 @@
 namespace voxa::detail::cpu {
 namespace {
 
-template <typename Work>
+/// How far on in memory lie the pixels that the output's next slices, or rows in 2-D, will read.
+std::int64_t LookAhead(const Gather& gather, const Box& input) {
+  Triple next{};
+  next[gather.sampling.dimension - 1] = 1;
+  const Triple from = gather.IndexOf({});
+  const Triple to = gather.IsAffine() ? gather.IndexOf(next) : from;
+  Extent index = input.start;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double step = to[axis] - from[axis];
+    index[axis] += std::abs(step) < 100 ? std::llround(3 * step) : 0;
+  }
+  return input.Offset(index);
+}
+
 class GatherWorker {
 public:
   GatherWorker(const Gather& gather, const Task& task, const Extent& /*largestPiece*/)
-      : m_Gather(gather), m_Task(task), m_Sampler(gather.sampling, task.inputs[0], task.bounds) {}
+      : m_Gather(gather),
+        m_Task(task),
+        m_Source{gather.sampling, task.inputs[0], task.bounds, LookAhead(gather, task.inputs[0].box)} {}
 
   void operator()(const Box& piece) {
     const Box& bounds = m_Gather.bounds;
@@ -26,10 +43,10 @@ public:
       for (std::int64_t done = 0; done < piece.size[0]; done += kSampleRun) {
         const Extent first = {row[0] + done, row[1], row[2]};
         const std::int64_t count = std::min(kSampleRun, piece.size[0] - done);
-        isAffine ? m_Places.spread(start, span, &m_Shares[done], count, m_Indices.Get())
+        isAffine ? m_Samples.spread(start, span, &m_Shares[done], count, m_Indices.Get())
                  : MoveEach(first, count);
-        Work* values = m_Values[0];
-        m_Sampler(m_Indices, count, values);
+        double* values = m_Values[0];
+        Sample(m_Source, m_Indices, count, values, m_Values[1]);
         m_Rows.store(&values, count, m_Task.output.format, m_Task.output.At(first));
       }
     });
@@ -38,35 +55,30 @@ public:
 private:
   void MoveEach(const Extent& first, std::int64_t count) const {
     const Places points = m_Indices.Get();
-    m_Places.lay(m_Gather.lattice, first, count, points);
+    m_Samples.lay(m_Gather.lattice, first, count, points);
     std::size_t field = 0;
     for (const Move& move : m_Gather.moves) {
-      move.kind == Move::Kind::Affine ? m_Places.map(move.map, points, count, points)
+      move.kind == Move::Kind::Affine ? m_Samples.map(move.map, points, count, points)
                                       : Displace(move, m_Task.inputs[++field], first, count, points);
     }
-    m_Places.map(m_Gather.toIndex, points, count, points);
+    m_Samples.map(m_Gather.toIndex, points, count, points);
   }
 
-  const RowFunctions<Work>& m_Rows = Rows<Work>();
-  const PlaceFunctions& m_Places = CurrentRowLibrary().places;
+  const RowFunctions<double>& m_Rows = Rows<double>();
+  const SampleFunctions& m_Samples = CurrentRowLibrary().samples;
   const Gather& m_Gather;
   const Task& m_Task;
-  Sampler<Work> m_Sampler;
+  Source m_Source;
   std::vector<double> m_Shares; ///< How far along its row each pixel is.
   PlaceBuffer m_Indices;
-  RowBuffer<Work> m_Values{kSampleRun, 1};
+  RowBuffer<double> m_Values{kSampleRun, 2};
 };
 
 } // namespace
 
 void Run(const Gather& gather, const Task& task, const Threads& threads) {
   // Bricks, since neighbouring rows and slices read the same pixels, however the input is turned.
-  const std::vector<Box> pieces = Split(task.box, {4 * kSampleRun, 32, 16});
-  if (gather.arithmetic == PixelType::Float32) {
-    ForEachPiece<GatherWorker<float>>(pieces, gather, task, threads);
-  } else {
-    ForEachPiece<GatherWorker<double>>(pieces, gather, task, threads);
-  }
+  ForEachPiece<GatherWorker>(Split(task.box, {4 * kSampleRun, 32, 16}), gather, task, threads);
 }
 
 } // namespace voxa::detail::cpu

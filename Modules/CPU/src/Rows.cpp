@@ -274,19 +274,15 @@ void Apply(const Pointwise& function, const Work* row, std::size_t count, Work* 
 }
 
 template <typename Work>
-RowFunctions<Work> GetFunctions() {
-  return {Load<Work>,    Store<Work>,  Convert<Work>,
-          Sum<Work>,     Divide<Work>, Norm<Work>,
-          Recurse<Work>, Apply<Work>,  GetSampleFunctions<Work>()};
-}
+constexpr RowFunctions<Work> kFunctions = {Load<Work>,   Store<Work>, Convert<Work>, Sum<Work>,
+                                           Divide<Work>, Norm<Work>,  Recurse<Work>, Apply<Work>};
 
 } // namespace
 
 const RowLibrary* GetRowLibrary() {
-  static const RowLibrary library = {hwy::TargetName(HWY_TARGET), GetFunctions<float>(),
-                                     GetFunctions<double>(),      GetNonlinearFunctions(),
-                                     GetFlowFunctions(),          FoldRows,
-                                     GetPlaceFunctions()};
+  static const RowLibrary library = {hwy::TargetName(HWY_TARGET), kFunctions<float>,  kFunctions<double>,
+                                     GetNonlinearFunctions(),     GetFlowFunctions(), FoldRows,
+                                     GetSampleFunctions()};
   return &library;
 }
 

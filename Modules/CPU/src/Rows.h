@@ -39,7 +39,6 @@ struct RowFunctions {
                   std::size_t count, Work* scratch);
   /// Applies all of the function but the final conversion, and adds to the tally.
   void (*apply)(const Pointwise& function, const Work* row, std::size_t count, Work* out, Tally& tally);
-  SampleFunctions<Work> samples;
 };
 
 /// The row functions as compiled for one instruction set.
@@ -52,7 +51,7 @@ struct RowLibrary {
   /// Replaces each of `count` pixels of `out` with the greatest, or the least, of it and the rows'.
   void (*fold)(PixelType type, bool isGreatest, const std::byte* const* rows, std::size_t taps,
                std::size_t count, std::byte* out);
-  PlaceFunctions places;
+  SampleFunctions samples;
 };
 
 const RowLibrary& CurrentRowLibrary();

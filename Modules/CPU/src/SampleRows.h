@@ -3,38 +3,48 @@
 #include <array>
 #include <cstddef>
 
+#include "voxa/detail/Volume.h"
 #include "voxa/detail/engines/Resampling.h"
 
 namespace voxa::detail::cpu {
 
-/// A row for each axis, of points or of continuous indices.
+/// How many pixels are resampled at a time. Their rows stay in the first-level cache.
+inline constexpr std::int64_t kSampleRun = 128;
+inline constexpr std::int64_t kSampleGroup = 8;
+
+/// A row for each axis, of points, continuous indices or vectors.
 using Places = std::array<double*, 3>;
 
 /// Added before rounding down, since stock ITK's floor takes a negative number this near to 0 for 0.
 inline constexpr double kFloorNudge = 0x1p-55;
 
-/// The vector code of nearest and linear interpolation.
-template <typename Work>
-struct SampleFunctions {
-  /// For each index, the offset in `box` of the nearest pixel, or else of the one before it and how far it is
-  /// on to the next. Where the box lacks a pixel that is needed, the offset is 0 and the fraction along x is
-  /// NaN.
-  void (*locate)(const Places& indices, const Box& box, const Sampling& sampling, std::size_t count,
-                 double* offsets, const std::array<Work*, 3>& fractions);
-  /// Interpolates between pairs along x, from 4 rows of them, and saturates. What would not be finite is
-  /// NaN. Returns whether any is.
-  bool (*blend)(const std::array<const Work*, 4>& pairs, const std::array<Work*, 3>& fractions, Work lower,
-                Work upper, std::size_t count, Work* out);
+/// An image, and how it is read.
+struct Source {
+  Sampling sampling;
+  Volume image; ///< As much of `bounds` as will be read.
+  Box bounds;
+  std::int64_t ahead = 0; ///< The pixels this far on in memory will probably be read soon.
 };
 
-struct PlaceFunctions {
+/// The vector code of resampling and Demons. As in RowFunctions, rows are touched up to the next whole
+/// vector.
+struct SampleFunctions {
   /// `start + share * span`, for each share.
   void (*spread)(const Triple& start, const Triple& span, const double* shares, std::size_t count,
                  const Places& out);
   /// The points of a run of pixels along x.
   void (*lay)(const Lattice& lattice, const Extent& first, std::size_t count, const Places& out);
+  /// Adds a run of a field's pixels to the points.
+  void (*shift)(const std::byte* pixels, PixelFormat format, std::size_t count, const Places& points);
   /// `out` may be `points`.
   void (*map)(const Affine& affine, const Places& points, std::size_t count, const Places& out);
+  /// Reads the nearest pixels, or interpolates linearly, for one run. `isInside` becomes 1 or 0. A value that
+  /// needs more care is left as NaN, and the result has a bit for each group of pixels that has one.
+  std::uint32_t (*read)(const Source& source, const Places& indices, std::size_t count, double* out,
+                        double* isInside);
+  /// Turns gradients into forces.
+  void (*force)(const DemonsForce& demons, const double* differences, const double* isInside,
+                std::size_t count, const Places& vectors);
 };
 
 } // namespace voxa::detail::cpu

@@ -5,9 +5,6 @@
 
 namespace voxa::detail::cpu {
 
-/// How many pixels are resampled at a time. Their rows stay in the first-level cache.
-inline constexpr std::int64_t kSampleRun = 128;
-
 class PlaceBuffer {
 public:
   Places Get() const { return {m_Rows[0], m_Rows[1], m_Rows[2]}; }
@@ -40,32 +37,9 @@ inline std::int64_t Floor(double value) {
   return truncated - (static_cast<double>(truncated) > value ? 1 : 0);
 }
 
-/// Reads an image at runs of continuous indices. `Work` is float or double.
-template <typename Work>
-class Sampler {
-public:
-  /// `image` is as much of `bounds` as will be read.
-  Sampler(const Sampling& sampling, const Volume& image, const Box& bounds);
-
-  void operator()(const PlaceBuffer& indices, std::int64_t count, Work* out) const;
-
-private:
-  template <typename Pixel>
-  void Sample(const PlaceBuffer& indices, std::int64_t count, Work* out) const;
-
-  /// These leave NaN where a pixel needs more care. The second says whether any does.
-  template <typename Pixel>
-  void PickInside(const PlaceBuffer& indices, std::int64_t count, Work* out) const;
-  template <typename Pixel>
-  bool InterpolateInside(const PlaceBuffer& indices, std::int64_t count, Work* out) const;
-
-  const RowFunctions<Work>& m_Rows = Rows<Work>();
-  Sampling m_Sampling;
-  const Volume& m_Image;
-  Domain m_Domain;
-  RowBuffer<double> m_Offsets{kSampleRun, 1};
-  RowBuffer<Work> m_Fractions{kSampleRun, 3};
-  RowBuffer<Work> m_Pairs{2 * kSampleRun, 4};
-};
+/// Reads an image at a run of continuous indices, always into double. Both rows need RowBuffer's room. Except
+/// for a cubic, `isInside` becomes 1 or 0.
+void Sample(const Source& source, const PlaceBuffer& indices, std::int64_t count, double* out,
+            double* isInside);
 
 } // namespace voxa::detail::cpu

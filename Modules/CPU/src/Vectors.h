@@ -20,9 +20,7 @@ using Tag = hn::CappedTag<Work, kVectorBytes / sizeof(Work)>;
 
 const NonlinearFunctions& GetNonlinearFunctions();
 const FlowFunctions& GetFlowFunctions();
-PlaceFunctions GetPlaceFunctions();
-template <typename Work>
-SampleFunctions<Work> GetSampleFunctions();
+SampleFunctions GetSampleFunctions();
 void FoldRows(PixelType type, bool isGreatest, const std::byte* const* rows, std::size_t taps,
               std::size_t count, std::byte* out);
 

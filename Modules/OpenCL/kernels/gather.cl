@@ -7,7 +7,10 @@
 #include "sample.cl"
 #include "displacement.cl"
 
-enum { kNearest, kLinear, kCubic };
+#define NEAREST 0
+#define LINEAR 1
+#define CUBIC 2
+
 enum { kAffine, kField, kExtendedField, kAlignedField, kSpline };
 
 typedef struct {
@@ -48,7 +51,7 @@ double3 IndexOf(Gather gather, __global const Move* moves, __global const FIELD*
 }
 
 WORK ValueAt(__global const IN* input, Gather gather, double3 index) {
-  if (INTERPOLATION == kLinear && WORK_IS_FLOAT) {
+  if (INTERPOLATION == LINEAR && WORK_IS_FLOAT) {
     const float quick = QuickLinear(input, gather.input, index);
     if (isfinite(quick)) {
       return quick;
@@ -57,8 +60,8 @@ WORK ValueAt(__global const IN* input, Gather gather, double3 index) {
   if (!Holds(gather.bounds, index)) {
     return gather.fill;
   }
-  const double value = INTERPOLATION == kNearest  ? Nearest(input, gather.input, index)
-                       : INTERPOLATION == kLinear ? Linear(input, gather.input, index)
+  const double value = INTERPOLATION == NEAREST ? Nearest(input, gather.input, index)
+                       : INTERPOLATION == LINEAR ? Linear(input, gather.input, index)
                                                   : gather.gain * Cubic(input, gather.input, index);
   return value < gather.lower ? gather.lower : value > gather.upper ? gather.upper : value;
 }
@@ -83,6 +86,9 @@ KERNEL void gather(Frame frame, __global const IN* restrict input, __global cons
 #endif
   output += OutputIndex(frame, 0, first.y, first.z);
   const int end = min(first.x + RUN * GROUP_X, frame.size[0]);
+#if IS_AFFINE && INTERPOLATION != CUBIC
+#pragma unroll 2
+#endif
   for (int x = first.x; x < end; x += GROUP_X) {
 #if IS_AFFINE
     // For whole numbers below 2^31, one correction gives the rounded quotient, for less than a division costs.

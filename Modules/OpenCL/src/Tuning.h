@@ -43,8 +43,8 @@ inline constexpr TileShapes kLineTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 
 inline constexpr int kLineBlockBytes = 128;
 
 /// A gather's work-items take `rows` pixels of one row each, and a group is this many slices deep.
-inline constexpr TileShapes kGatherTiles = {{{256, 16, 16}, {128, 16, 16}, {64, 16, 16}}};
-inline constexpr int kGatherDepth = 4;
+inline constexpr TileShapes kGatherTiles = {{{128, 16, 32}, {64, 16, 32}, {32, 16, 32}}};
+inline constexpr int kGatherDepth = 2;
 inline constexpr TileShapes kForceTiles = {{{128, 32, 1}, {64, 32, 1}, {32, 32, 1}}};
 
 inline constexpr std::int64_t kLargestNarrowRadius = 2;

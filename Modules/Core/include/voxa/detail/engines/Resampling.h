@@ -50,7 +50,7 @@ struct Gather {
   std::vector<Move> moves;
   Affine toIndex; ///< Of the input.
   Sampling sampling;
-  PixelType arithmetic = PixelType::Float64; ///< Of the values.
+  PixelType arithmetic = PixelType::Float64; ///< Of the values, at least.
 
   /// Then only the two ends of each row of `bounds` are moved, and its pixels are spread evenly between them.
   bool IsAffine() const;
