@@ -44,10 +44,24 @@ TEST_CASE("Median matches stock in every network, and beyond them", "[median]") 
   }
 }
 
+TEST_CASE("Median matches stock in windows of many blocks", "[median]") {
+  Random random(1);
+  for (const Extent& radius : {Extent{12, 11, 10}, {20, 20, 20}}) {
+    const Geometry geometry{{{}, {radius[1] == 11 ? 21 : 5, 9, 7}}};
+    CheckMedian<Short>(
+        WholeTrial("wide", RandomPicture(random, 3, PixelType::Int16, geometry, Content::Noise)), radius);
+  }
+}
+
 TEST_CASE("Median matches stock in each kernel", "[median][each-kernel]") {
   CheckMedian<Short>(SmallTrial(3, PixelType::Int16), {1, 1, 1});
   CheckMedian<Bytes>(SmallTrial(2, PixelType::UInt8), {1, 1, 0});
   CheckMedian<Pairing<double, double, 2>>(SmallTrial(2, PixelType::Float64), {1, 0, 0});
+
+  // A window that local memory cannot hold.
+  Random random(1);
+  const Picture tiny = RandomPicture(random, 2, PixelType::UInt8, {{{}, {2, 2, 1}}}, Content::Noise);
+  CheckMedian<Bytes>(WholeTrial("tiny", tiny), {33, 32, 0});
 }
 
 TEST_CASE("A NaN spoils only the medians whose window holds it", "[median]") {
@@ -75,6 +89,7 @@ TEST_CASE("Median matches stock in slabs", "[median]") {
   const ScopedVariable cap("VOXA_DEVICE_MEMORY", "256K");
   CheckMedian<Float>(SlabbedTrial(PixelType::Float32), {1, 1, 1});
   CheckMedian<Short>(SlabbedTrial(PixelType::Int16), {1, 2, 2});
+  CheckMedian<Short>(SlabbedTrial(PixelType::Int16), {5, 4, 4});
 }
 
 TEST_CASE("Median matches stock on real volumes", "[median][shared]") {

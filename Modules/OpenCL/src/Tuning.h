@@ -22,21 +22,39 @@ inline constexpr TileShape kSmallestTile = {64, 16, 2};
 inline constexpr TileShapes kNarrowWindowTiles = {{{128, 32, 8}, {128, 32, 4}, kSmallestTile}};
 inline constexpr TileShapes kWideWindowTiles = {{{256, 32, 4}, {128, 32, 4}, kSmallestTile}};
 inline constexpr TileShapes kStencilTiles = {{{128, 64, 4}, {128, 32, 4}, kSmallestTile}};
-inline constexpr TileShapes kAxisTiles = {{{256, 64, 8}, {128, 32, 8}, {64, 32, 8}}};
+inline constexpr TileShapes kAxisTiles = {{{128, 32, 16}, {64, 32, 16}, {32, 32, 16}}};
+inline constexpr TileShapes kAlongXTiles = {{{128, 32, 8}, {64, 32, 8}, {32, 32, 8}}};
 inline constexpr TileShapes kRowTiles = {{{256, 64, 4}, {128, 32, 4}, {64, 32, 4}}};
 inline constexpr TileShapes kNetworkTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32, 4}}};
 inline constexpr TileShapes kFlowTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32, 4}}};
 inline constexpr TileShapes kHeavyFlowTiles = {{{128, 32, 2}, {64, 32, 2}, {32, 32, 2}}};
 inline constexpr TileShapes kExtremumTiles = {{{128, 32, 8}, {64, 32, 8}, {32, 32, 8}}};
 inline constexpr TileShapes kBorderTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};
+inline constexpr TileShapes kEnvelopeTiles = {{{128, 128, 2}, {64, 64, 2}, {32, 32, 2}}};
+inline constexpr TileShapes kLineExtremumTiles = {{{128, 128, 8}, {64, 64, 8}, {32, 32, 8}}};
+inline constexpr TileShapes kRowExtremumTiles = {{{64, 64, 8}, {64, 64, 4}, {32, 32, 4}}};
 /// The width sets the order of a sum, and so is the same on every device.
 inline constexpr TileShapes kSumTiles = {{{256, 32, 1}, {64, 32, 1}, {32, 32, 1}}};
+
+/// A window along one axis loads this many taps ahead. Along x, local memory serves the last number at a
+/// time.
+inline constexpr std::int64_t kTapsAhead = 4;
+inline constexpr std::int64_t kTapsAheadAlongX = 8;
+inline constexpr std::int64_t kStagedTaps = 64;
+static_assert(kStagedTaps % kTapsAheadAlongX == 0);
 
 /// A bilateral filter's table of up to this size is kept in local memory.
 inline constexpr std::size_t kLocalSteps = 256;
 
 /// The 32-bit registers that a median's window may take.
 inline constexpr double kLargestNetwork = 125;
+
+/// Beyond that a tile is sorted, `threads * rows` entries at a time. Its edges have at most this product and
+/// sum.
+inline constexpr TileShapes kSortBlocks = {{{256, 256, 16}, {128, 128, 16}, {64, 64, 16}}};
+inline constexpr std::int64_t kSortedTilePixels = 4096;
+inline constexpr std::int64_t kSortedTileEdges = 64;
+inline constexpr std::uint64_t kLargestSortScratch = std::uint64_t{256} << 20;
 
 /// A recursion's work-items take a line each, and hold this much of it in registers at a time.
 inline constexpr TileShapes kLineTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};
@@ -58,9 +76,10 @@ constexpr std::int64_t MarchDepth(std::int64_t radius) {
 }
 inline constexpr std::int64_t kGroupsPerComputeUnit = 4;
 
-inline constexpr std::uint64_t kLargestChunkBytes = std::uint64_t{32} << 20;
+/// More pinned memory than these give is no faster, and the first run waits for it.
+inline constexpr std::uint64_t kLargestChunkBytes = std::uint64_t{16} << 20;
 /// Smaller chunks are copied several at a time, since waking the threads costs as much as copying 4 MiB.
 inline constexpr std::size_t kLargestBatch = 8;
-inline constexpr std::size_t kBatchesInFlight = 3; ///< In each direction.
+inline constexpr std::size_t kBatchesInFlight = 2; ///< In each direction.
 
 } // namespace voxa::detail::opencl
