@@ -48,6 +48,23 @@ TEMPLATE_LIST_TEST_CASE("The distance map matches stock on random cases", "[dist
   });
 }
 
+TEST_CASE("The distance map matches stock on long lines", "[distance]") {
+  Random random(1);
+  for (const Extent& size : {Extent{9000, 3, 2}, {3, 9000, 2}, {90, 80, 70}}) {
+    Trial trial =
+        WholeTrial("long", RandomPicture(random, 3, PixelType::UInt8, {{{}, size}}, Content::Noise));
+    // Smooth shapes keep many parabolas at a time, and their gaps leave long stretches with none.
+    ForEachIndex(trial.input.box, [&](const Extent& index) {
+      double height = 0;
+      for (int axis = 0; axis < 3; ++axis) {
+        height += std::sin(15.0 * static_cast<double>(index[axis]) / static_cast<double>(size[axis]));
+      }
+      trial.input.values[trial.input.box.Offset(index)] = height > 0.8 ? 1 : 0;
+    });
+    CheckDistances<Bytes>(trial, 0, false, false, false);
+  }
+}
+
 TEST_CASE("The distance map matches stock in each kernel", "[distance][each-kernel]") {
   Trial trial = SmallTrial(3, PixelType::UInt8);
   for (double& value : trial.input.values) {

@@ -68,18 +68,20 @@ private:
   std::vector<std::int32_t> m_Gaps;
 };
 
-/// Meijster's method, on a few lines that are copied out together so that each cache line is read once.
+/// Felzenszwalb and Huttenlocher's method, on a few lines that are copied out together so that each cache
+/// line is read once.
 template <typename Real>
 class EnvelopeWorker {
 public:
-  static constexpr std::int64_t kLines = 32;
+  static constexpr std::int64_t kLines = 128;
 
   EnvelopeWorker(const Envelope& envelope, const Task& task, const Extent& largestStrip)
       : m_Envelope(envelope),
         m_Task(task),
         m_Length(largestStrip[envelope.axis]),
         m_Lines(kLines, m_Length),
-        m_Stack(m_Length) {}
+        m_Stack(m_Length),
+        m_Newcomers(m_Length + 2) {}
 
   void operator()(const Box& strip) {
     std::int64_t place = 0;
@@ -108,42 +110,58 @@ private:
 
   /// It is the lowest from `start` on, until the next one's.
   struct Parabola {
-    Real height;
-    Real place;
-    Real start;
+    double height;
+    double place;
+    double start;
   };
 
-  void FilterLine(Real* line) {
-    const auto weight = static_cast<Real>(m_Envelope.spacing * m_Envelope.spacing);
-    const auto at = [weight](const Parabola& parabola, Real place) {
-      return parabola.height + weight * (place - parabola.place) * (place - parabola.place);
-    };
+  /// Stacks the parabolas that are the lowest somewhere, and returns the end of the stack. A crossing decides
+  /// only a branch, so that no step waits for the division before it.
+  Parabola* FindLowest(const Real* line, double weight) {
     const std::int64_t pitch = m_Lines.Pitch();
-    const auto last = static_cast<Real>(m_Length - 1);
-    Parabola* const stack = m_Stack.data();
-    std::int64_t top = -1;
+    Parabola* const bottom = m_Stack.data();
+    Parabola* end = bottom;
     for (std::int64_t i = 0; i < m_Length; ++i) {
-      Parabola next{std::abs(line[i * pitch]), static_cast<Real>(i), 0};
-      if (next.height == kNone) {
+      const double height = std::abs(line[i * pitch]);
+      if (height == kNone) {
         continue;
       }
-      while (top >= 0 && at(next, stack[top].start) < at(stack[top], stack[top].start)) {
-        --top;
+      const auto place = static_cast<double>(i);
+      double start = 0;
+      for (; end != bottom; --end) {
+        const Parabola& top = end[-1];
+        start = (height - top.height) / (2 * weight * (place - top.place)) + (place + top.place) / 2;
+        if (start > top.start) {
+          break;
+        }
       }
-      if (top >= 0) {
-        const Parabola& before = stack[top];
-        const Real crossing = (next.height - before.height) / (2 * weight * (next.place - before.place)) +
-                              (next.place + before.place) / 2;
-        next.start =
-            static_cast<Real>(static_cast<std::int32_t>(std::clamp(crossing, before.start, last)) + 1);
-      }
-      if (next.start <= last) {
-        stack[++top] = next;
+      if (start < static_cast<double>(m_Length)) {
+        *end++ = {height, place, start};
       }
     }
-    for (std::int64_t i = m_Length - 1; top >= 0; --i) {
-      line[i * pitch] = std::copysign(at(stack[top], static_cast<Real>(i)), line[i * pitch]);
-      top -= static_cast<Real>(i) == stack[top].start ? 1 : 0;
+    return end;
+  }
+
+  void FilterLine(Real* line) {
+    const double weight = m_Envelope.spacing * m_Envelope.spacing;
+    const Parabola* const stack = m_Stack.data();
+    const auto count = static_cast<std::int32_t>(FindLowest(line, weight) - stack);
+    if (count == 0) {
+      return;
+    }
+    // Noting where each parabola takes over leaves no branch to mispredict.
+    std::int32_t* const newcomers = m_Newcomers.data();
+    std::fill(m_Newcomers.begin(), m_Newcomers.end(), 0);
+    for (std::int32_t i = 1; i < count; ++i) {
+      newcomers[static_cast<std::int64_t>(std::max(stack[i].start + 1, 0.0))] = i;
+    }
+    const std::int64_t pitch = m_Lines.Pitch();
+    std::int32_t lowest = 0;
+    for (std::int64_t i = 0; i < m_Length; ++i) {
+      lowest = std::max(lowest, newcomers[i]);
+      const double gap = static_cast<double>(i) - stack[lowest].place;
+      line[i * pitch] =
+          std::copysign(static_cast<Real>(stack[lowest].height + weight * gap * gap), line[i * pitch]);
     }
   }
 
@@ -152,6 +170,8 @@ private:
   std::int64_t m_Length;
   RowBuffer<Real> m_Lines;
   std::vector<Parabola> m_Stack;
+  std::vector<std::int32_t>
+      m_Newcomers; ///< For each place, the parabola that is the lowest from there on, or 0.
 };
 
 template <template <typename> class Worker, typename Parameters>

@@ -1,6 +1,7 @@
 // The Envelope engine, by Meijster's method, with a line for each work-item. Each parabola on the stack is the lowest
-// at some pixel, so the stack is never taller than the place in hand, and can lie in the output's own line.
-// The host defines KEY as the unsigned integer type of WORK's size.
+// at some pixel, so the stack is never taller than the place in hand, and can lie in the output's own line. Neighbouring
+// stacks differ in height, which scatters their loads and stores; so a parabola is kept as a single bit.
+// The host defines KEY as the unsigned integer type of WORK's size, and AHEAD as the pixels to load at a time.
 
 #include "common.cl"
 
@@ -9,19 +10,81 @@ typedef struct {
   int axis, isLast, takesRoot, negates;
 } Line;
 
-// It is the lowest from `start` on, until the next one's.
+#define INLINE __attribute__((always_inline))
+#define EACH_AHEAD _Pragma("unroll") for (int i = 0; i < AHEAD; ++i)
+
 typedef struct {
   WORK height;
-  int place, start;
+  int place;
 } Parabola;
 
-WORK HeightAt(Parabola parabola, int place, WORK weight) {
-  const WORK gap = place - parabola.place;
-  return parabola.height + weight * gap * gap;
+// The first pixel where the later parabola is the lower.
+WORK Crossing(Parabola earlier, Parabola later, WORK weight) {
+  const WORK gap = later.place - earlier.place;
+  return floor((later.height - earlier.height) / (2 * weight * gap) + (WORK)(later.place + earlier.place) / 2) + 1;
 }
 
-Parabola Unpack(KEY cell, __global const IN* input, long stride) {
-  return (Parabola){fabs(input[(cell & 0xffff) * stride]), cell & 0xffff, cell >> 16};
+// The top two are at hand. Those below are bits in cells, each of which has the number of a block of 16 places in its
+// upper half, and a bit for each place in its lower.
+typedef struct {
+  __global const IN* input;
+  __global KEY* cells;
+  ulong inStride, outStride;
+  WORK weight;
+  int size;
+  uint storedCells;
+  uint cell;        // The top one.
+  WORK thirdHeight; // Loaded a pop early, and so still with the input's sign.
+  Parabola second, top;
+  WORK start; // The top one is the lowest from here on.
+} Stack;
+
+int LastPlace(uint cell) {
+  return (cell >> 16) * 16 + 31 - clz(cell & 0xffff);
+}
+
+INLINE void Push(Stack* stack, Parabola parabola, WORK start) {
+  if (stack->size++ >= 2) {
+    const uint block = stack->second.place / 16;
+    if (stack->cell >> 16 != block) {
+      if ((stack->cell & 0xffff) != 0) {
+        stack->cells[stack->storedCells++ * stack->outStride] = stack->cell;
+      }
+      stack->cell = block << 16;
+    }
+    stack->cell |= 1U << (stack->second.place & 15);
+  }
+  stack->thirdHeight = stack->second.height;
+  stack->second = stack->top;
+  stack->top = parabola;
+  stack->start = start;
+}
+
+INLINE void Pop(Stack* stack) {
+  stack->top = stack->second;
+  stack->start = 0;
+  if (--stack->size >= 2) {
+    stack->second = (Parabola){fabs(stack->thirdHeight), LastPlace(stack->cell)};
+    stack->cell ^= 1U << (stack->second.place & 15);
+    if (stack->size > 2) {
+      if ((stack->cell & 0xffff) == 0) {
+        stack->cell = stack->cells[--stack->storedCells * stack->outStride];
+      }
+      stack->thirdHeight = stack->input[(uint)LastPlace(stack->cell) * stack->inStride];
+    }
+    stack->start = Crossing(stack->second, stack->top, stack->weight);
+  }
+}
+
+INLINE void Offer(Stack* stack, Parabola next, WORK end) {
+  WORK start;
+  while (start = Crossing(stack->top, next, stack->weight), stack->size > 0 && start <= stack->start) {
+    Pop(stack);
+  }
+  start = stack->size > 0 ? start : 0;
+  if (start < end) {
+    Push(stack, next, start);
+  }
 }
 
 KERNEL void envelope(Frame frame, __global const IN* restrict input, __global KEY* restrict output, Line line) {
@@ -33,43 +96,37 @@ KERNEL void envelope(Frame frame, __global const IN* restrict input, __global KE
     return;
   }
   const int length = isAlongY ? frame.size[1] : frame.size[2];
-  const long inStride = isAlongY ? frame.inRow : frame.inSlice;
-  const long outStride = isAlongY ? frame.outRow : frame.outSlice;
+  const ulong inStride = isAlongY ? frame.inRow : frame.inSlice;
+  const ulong outStride = isAlongY ? frame.outRow : frame.outSlice;
   const int y = isAlongY ? 0 : across;
   const int z = isAlongY ? across : 0;
   input += (frame.origin[2] + z) * frame.inSlice + (frame.origin[1] + y) * frame.inRow + frame.origin[0] + x;
   output += OutputIndex(frame, x, y, z);
 
-  int top = -1;
-  Parabola last = {line.none, 0, 0};
-  WORK ahead = input[0];
-  for (int place = 0; place < length; ++place) {
-    Parabola next = {fabs(ahead), place, 0};
-    ahead = input[min(place + 1, length - 1) * inStride];
-    if (next.height == line.none) {
-      continue;
-    }
-    while (top >= 0 && HeightAt(next, last.start, line.weight) < HeightAt(last, last.start, line.weight)) {
-      last = --top >= 0 ? Unpack(output[top * outStride], input, inStride) : last;
-    }
-    if (top >= 0) {
-      const WORK crossing = (next.height - last.height) / (2 * line.weight * (place - last.place)) + (WORK)(place + last.place) / 2;
-      next.start = (int)clamp(crossing, (WORK)last.start, (WORK)(length - 1)) + 1;
-    }
-    if (next.start < length) {
-      last = next;
-      output[++top * outStride] = (KEY)next.start << 16 | place;
+  Stack stack = {input, output, inStride, outStride, line.weight};
+  WORK pixels[AHEAD];
+  for (int first = 0; first < length; first += AHEAD) {
+    EACH_AHEAD { pixels[i] = first + i < length ? input[(uint)(first + i) * inStride] : line.none; }
+    EACH_AHEAD {
+      if (fabs(pixels[i]) != line.none) {
+        Offer(&stack, (Parabola){fabs(pixels[i]), first + i}, length);
+      }
     }
   }
 
-  for (int place = length - 1; place >= 0; --place) {
-    const WORK sign = input[place * inStride];
-    const WORK squared = top >= 0 ? HeightAt(last, place, line.weight) : line.none;
-    if (place == last.start && top > 0) {
-      last = Unpack(output[--top * outStride], input, inStride);
+  for (int first = length - 1; first >= 0; first -= AHEAD) {
+    EACH_AHEAD { pixels[i] = input[(uint)max(first - i, 0) * inStride]; }
+    EACH_AHEAD {
+      const WORK gap = first - i - stack.top.place;
+      const WORK squared = stack.size > 0 ? stack.top.height + line.weight * gap * gap : line.none;
+      if (first - i <= stack.start && stack.size > 1) {
+        Pop(&stack);
+      }
+      const WORK magnitude = line.takesRoot ? sqrt(squared) : squared;
+      const WORK result = line.isLast && magnitude == line.none ? magnitude : copysign(magnitude, line.negates ? -pixels[i] : pixels[i]);
+      if (first - i >= 0) {
+        output[(uint)(first - i) * outStride] = PASTE(as_, KEY)(result);
+      }
     }
-    const WORK magnitude = line.takesRoot ? sqrt(squared) : squared;
-    const WORK result = line.isLast && magnitude == line.none ? magnitude : copysign(magnitude, line.negates ? -sign : sign);
-    output[place * outStride] = PASTE(as_, KEY)(result);
   }
 }

@@ -5,8 +5,9 @@ namespace voxa::detail::opencl {
 Launch MakeLaunch(const BorderDistance& distance, const Task& task, const Limits& limits) {
   constexpr std::int64_t kWords = (Envelope::kLongestLine + 1) / 32;
   const PixelType work = task.output.format.type;
-  const TileShape tile =
-      ChooseTile(kBorderTiles, limits, [](const TileShape&) { return kWords * sizeof(cl_uint); });
+  const TileShape tile = ChooseTile(kBorderTiles, limits, [](const TileShape& shape) {
+    return (kWords + kWords / 32 + 2 * std::int64_t{shape.threads}) * sizeof(cl_uint);
+  });
   Launch launch = StartLaunch("border_distance", task, work, limits, tile.threads);
   launch.groups = task.box.size[1] * task.box.size[2];
   launch.Define("WORDS", kWords);
@@ -19,10 +20,11 @@ Launch MakeLaunch(const BorderDistance& distance, const Task& task, const Limits
 
 Launch MakeLaunch(const Envelope& envelope, const Task& task, const Limits& limits) {
   const PixelType work = task.output.format.type;
-  const TileShape tile = ChooseTile(kLineTiles, limits);
+  const TileShape tile = ChooseTile(kEnvelopeTiles, limits);
   Launch launch = StartLaunch("envelope", task, work, limits, tile.threads);
   launch.groups = DivideUp(task.box.Pixels() / task.box.size[envelope.axis], tile.threads);
   launch.Define("KEY", work == PixelType::Float64 ? "ulong" : "uint");
+  launch.Define("AHEAD", tile.rows);
   Fields line;
   line.Add(work, {envelope.spacing * envelope.spacing, Traits(work).highest});
   for (const int field :
