@@ -132,6 +132,7 @@ TEMPLATE_TEST_CASE("Grey opening and closing match stock on random cases", "[mor
 TEST_CASE("Morphology matches stock in each kernel", "[morphology][each-kernel]") {
   const Trial trial = SmallTrial(2, PixelType::Int16);
   CheckGrey<GrayscaleErodeImageFilter, Flat>(trial, Kernel<Flat>::Box({{4, 5}}));
+  CheckGrey<GrayscaleErodeImageFilter, Flat>(trial, Kernel<Flat>::Box({{9, 0}}));
   CheckBinary<BinaryDilateImageFilter, Flat>(trial, Kernel<Flat>::Ball({{2, 2}}), trial.input.values[1000],
                                              false);
 }
@@ -140,7 +141,7 @@ TEST_CASE("A box matches stock at any length", "[morphology]") {
   Random random(1);
   const Trial trial =
       WholeTrial("long", RandomPicture(random, 2, PixelType::Int16, {{{}, {900, 3, 1}}}, Content::Noise));
-  for (const itk::SizeValueType radius : {4, 5, 13, 14, 40, 41, 364, 365, 1000}) {
+  for (const itk::SizeValueType radius : {2, 3, 7, 8, 31, 32, 127, 128, 256, 257, 364, 365, 1000}) {
     CheckGrey<GrayscaleDilateImageFilter, Flat>(trial, Kernel<Flat>::Box({{radius, 0}}));
   }
 }

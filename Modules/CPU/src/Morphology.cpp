@@ -134,6 +134,50 @@ private:
   std::vector<Pixel> m_Running;
 };
 
+/// Along x a scan cannot use neighbouring lanes, so each round joins four windows into one instead.
+template <typename Pixel>
+class RowWorker {
+public:
+  RowWorker(const LineExtremum& line, const Task& task, const Extent& largestBand)
+      : m_Radius(line.radius),
+        m_Task(task),
+        m_Picker{line.isGreatest, ConvertPixel<Pixel>(line.boundary)},
+        m_Rows(largestBand[0] + 2 * line.radius, 2) {}
+
+  void operator()(const Box& band) {
+    ForEachRow(band, [&](const Extent& first) { FilterRow(first, band.size[0]); });
+  }
+
+private:
+  void FilterRow(const Extent& first, std::int64_t width) const {
+    const Box wanted = Grow({first, {width, 1, 1}}, {m_Radius, 0, 0});
+    const Box inside = Intersect(wanted, m_Task.inputs[0].box);
+    Pixel* windows = m_Rows[0];
+    Pixel* spare = m_Rows[1];
+    std::fill_n(windows, wanted.size[0], m_Picker.boundary);
+    std::copy_n(PixelsAt<Pixel>(m_Task.inputs[0], inside.start), inside.size[0],
+                windows + (inside.start[0] - wanted.start[0]));
+
+    const std::int64_t span = 2 * m_Radius + 1;
+    for (std::int64_t length = 1; length < span; length *= 4) {
+      const std::int64_t joined = std::min(4 * length, span);
+      const std::int64_t last = joined - length;
+      const std::int64_t count = width + span - joined;
+      const std::array<const Pixel*, 4> parts = {windows, windows + std::min(length, last),
+                                                 windows + std::min(2 * length, last), windows + last};
+      Pixel* out = joined == span ? PixelsAt<Pixel>(m_Task.output, first) : spare;
+      std::fill_n(out, count, m_Picker.Neutral());
+      m_Picker.Fold(parts.data(), parts.size(), count, out);
+      std::swap(windows, spare);
+    }
+  }
+
+  std::int64_t m_Radius;
+  const Task& m_Task;
+  Picker<Pixel> m_Picker;
+  RowBuffer<Pixel> m_Rows;
+};
+
 } // namespace
 
 void Run(const Extremum& extremum, const Task& task, const Threads& threads) {
@@ -147,7 +191,11 @@ void Run(const LineExtremum& line, const Task& task, const Threads& threads) {
   Extent limit = {1024, 1, 1};
   limit[line.axis] = task.box.size[line.axis];
   VisitPixelType(task.output.format.type, [&](auto zero) {
-    ForEachPiece<LineWorker<decltype(zero)>>(Split(task.box, limit), line, task, threads);
+    if (line.axis == 0) {
+      ForEachPiece<RowWorker<decltype(zero)>>(Split(task.box, {4096, 64, 1}), line, task, threads);
+    } else {
+      ForEachPiece<LineWorker<decltype(zero)>>(Split(task.box, limit), line, task, threads);
+    }
   });
 }
 

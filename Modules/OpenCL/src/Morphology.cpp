@@ -16,6 +16,29 @@ Fields StartWindow(Launch& launch, PixelType type, bool isGreatest, double bound
   return Fields().Add(OrderedAs(type), {isGreatest ? Traits(type).lowest : Traits(type).highest, boundary});
 }
 
+Launch StartAlongRows(const LineExtremum& /*line*/, const Task& task, PixelType work, const Limits& limits) {
+  constexpr std::int64_t kRadius = LineExtremum::kLargestRadiusAlongX;
+  const TileShape tile = ChooseTile(kRowExtremumTiles, limits, [&](const TileShape& shape) {
+    return 2 * (std::int64_t{shape.threads} * shape.rows + 2 * kRadius) * Traits(work).bytes;
+  });
+  const std::int64_t width = std::int64_t{tile.threads} * tile.rows;
+  Launch launch = StartLaunch("row_extremum", task, work, limits, tile.threads);
+  launch.groups = CountGroups(task.box, {width, 1, 1});
+  launch.Define("WIDTH", width);
+  launch.Define("LARGEST_RADIUS", kRadius);
+  return launch;
+}
+
+Launch StartAcrossRows(const LineExtremum& line, const Task& task, PixelType work, const Limits& limits) {
+  const TileShape tile = ChooseTile(kLineExtremumTiles, limits);
+  Extent share = {tile.threads, 1, 1};
+  share[line.axis] = 2 * line.radius + 1;
+  Launch launch = StartLaunch("line_extremum", task, work, limits, tile.threads);
+  launch.groups = CountGroups(task.box, share);
+  launch.Define("AHEAD", tile.rows);
+  return launch;
+}
+
 } // namespace
 
 Launch MakeLaunch(const Extremum& extremum, const Task& task, const Limits& limits) {
@@ -48,11 +71,7 @@ Launch MakeLaunch(const Extremum& extremum, const Task& task, const Limits& limi
 
 Launch MakeLaunch(const LineExtremum& line, const Task& task, const Limits& limits) {
   const PixelType type = task.output.format.type;
-  const TileShape tile = ChooseTile(kLineTiles, limits);
-  Launch launch = StartLaunch("line_extremum", task, OrderedAs(type), limits, tile.threads);
-  Extent block = {1, 1, 1};
-  block[line.axis] = 2 * line.radius + 1;
-  launch.groups = DivideUp(static_cast<std::int64_t>(CountGroups(task.box, block)), tile.threads);
+  Launch launch = (line.axis == 0 ? StartAlongRows : StartAcrossRows)(line, task, OrderedAs(type), limits);
   Fields window = StartWindow(launch, type, line.isGreatest, line.boundary);
   launch.arguments.push_back(
       window.Add(PixelType::Int32, {static_cast<double>(line.axis), static_cast<double>(line.radius)})

@@ -8,8 +8,7 @@
 namespace voxa::detail {
 namespace {
 
-/// Each pass takes up to nine of the last one's windows, so a radius of 364 needs three. Along x that is
-/// faster on either back end than a scan, which cannot use neighbouring lanes.
+/// Each pass takes up to nine of the last one's windows, so a radius of 364 needs three.
 void AddLineByOffsets(Operation& operation, Extremum extremum, int axis, std::int64_t radius) {
   std::int64_t covered = 0;
   do {
@@ -29,7 +28,8 @@ void AddBox(Operation& operation, const Extremum& extremum, const Extent& radius
   for (int axis = 0; axis < 3; ++axis) {
     // A window that is longer than the image holds all of it and the boundary either way.
     const std::int64_t reach = std::min(radius[axis], size[axis]);
-    if (axis == 0 || (reach > 0 && reach <= 4)) {
+    const bool suitsOffsets = reach <= 2 || (axis == 0 && reach > LineExtremum::kLargestRadiusAlongX);
+    if (suitsOffsets && (axis == 0 || reach > 0)) {
       AddLineByOffsets(operation, extremum, axis, reach);
     } else if (reach > 0) {
       operation.Add(LineExtremum{extremum.isGreatest, extremum.boundary, axis, reach}, {operation.Last()},

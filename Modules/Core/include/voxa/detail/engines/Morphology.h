@@ -17,8 +17,10 @@ struct Extremum {
   std::vector<Extent> offsets;
 };
 
-/// The same over a line along y or z, at a cost that does not depend on its length.
+/// The same over a line, at a cost that hardly depends on its length.
 struct LineExtremum {
+  static constexpr std::int64_t kLargestRadiusAlongX = 256;
+
   bool isGreatest = true;
   double boundary = 0;
   int axis = 0;
