@@ -1,4 +1,4 @@
-// What the two SeparableWindow kernels share. The host defines WEIGHTED, DIVIDES and SHRINKS.
+// What the SeparableWindow kernels share. The host defines WEIGHTED, DIVIDES and SHRINKS.
 
 #if WORK_IS_INTEGER
 #define SCALAR float

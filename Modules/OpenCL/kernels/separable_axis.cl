@@ -1,67 +1,57 @@
-// A SeparableWindow of any radius along one axis, taps in ascending order. The host defines GROUP_X, RUN (the
-// pixels that a work-item computes) and ALONG_X.
+// A SeparableWindow of any radius along y or z. The host defines GROUP_X, RUN and STEP.
 
 #include "common.cl"
 #include "average.cl"
 
 typedef struct {
-  int axis;
   int radius;
+  int axis;
 } Line;
 
-WORK Sample(__global const IN* restrict line, long stride, int length, int index, Average average) {
-  const int inside = clamp(index, 0, length - 1);
-  return SHRINKS && inside != index ? 0 : (WORK)line[inside * stride] * InputScale(average);
+typedef struct {
+  __global const char* line;
+  ulong stride; // In bytes, which saves a shift for each load.
+  int begin, last;
+  WORK scale;
+} Source;
+
+#define SAMPLE IN
+
+IN Sample(Source source, int tap) {
+  const uint inside = clamp(source.begin + tap, 0, source.last);
+  const IN pixel = *(__global const IN*)(source.line + inside * source.stride);
+  return SHRINKS && inside != source.begin + tap ? 0 : pixel;
 }
+
+WORK ValueOf(Source source, IN pixel) {
+  return (WORK)pixel * source.scale;
+}
+
+#include "taps.cl"
 
 KERNEL void separable_axis(Frame frame, __global const IN* restrict input, __global OUT* restrict output,
                            Average average, Line line, __global const WORK* restrict weights) {
-  if (frame.size[0] == 0) {
+  const bool isAlongY = line.axis == 1;
+  const int runY = isAlongY ? RUN : 1;
+  const int3 first = GroupCorner(frame, GROUP_X, THREADS / GROUP_X * runY, isAlongY ? 1 : RUN) +
+                     (int3)(get_local_id(0) % GROUP_X, get_local_id(0) / GROUP_X * runY, 0);
+  if (first.x >= frame.size[0] || first.y >= frame.size[1]) {
     return;
   }
-  // Along y and z a work-item's pixels are neighbours, which share their loads. Along x they are a group's
-  // width apart, so that the loads coalesce.
-  const int3 step = ALONG_X ? (int3)(GROUP_X, 0, 0) : (int3)(0, line.axis == 1, line.axis == 2);
-  const int3 run = ALONG_X ? (int3)(RUN, 1, 1) : 1 + step * (RUN - 1);
-  const int3 first = GroupCorner(frame, GROUP_X * run.x, THREADS / GROUP_X * run.y, run.z) +
-                     (int3)(get_local_id(0) % GROUP_X, get_local_id(0) / GROUP_X * run.y, 0);
-  const int3 size = (int3)(frame.size[0], frame.size[1], frame.size[2]);
-  if (any(first >= size)) {
-    return;
-  }
-
   const int3 place = first + (int3)(frame.origin[0], frame.origin[1], frame.origin[2]);
-  const long stride = ALONG_X ? 1 : line.axis == 1 ? frame.inRow : frame.inSlice;
-  const int length = ALONG_X ? frame.inSize[0] : line.axis == 1 ? frame.inSize[1] : frame.inSize[2];
-  const int centre = ALONG_X ? place.x : line.axis == 1 ? place.y : place.z;
-  input += place.z * frame.inSlice + place.y * frame.inRow + place.x - centre * stride;
-  const int begin = centre - line.radius;
-
+  const Source source = {(__global const char*)(input + (isAlongY ? place.z * frame.inSlice : place.y * frame.inRow) + place.x),
+                         (isAlongY ? frame.inRow : frame.inSlice) * sizeof(IN), (isAlongY ? place.y : place.z) - line.radius,
+                         (isAlongY ? frame.inSize[1] : frame.inSize[2]) - 1, InputScale(average)};
   WORK sums[RUN] = {0};
-  WORK values[RUN];
-#if !ALONG_X
-#pragma unroll
-  for (int i = 1; i < RUN; ++i) {
-    values[i] = Sample(input, stride, length, begin + i - 1, average);
-  }
-#pragma unroll 4
-#endif
-  for (int tap = 0; tap <= 2 * line.radius; ++tap) {
-    const WORK weight = WEIGHTED ? weights[tap] : 1;
-#pragma unroll
-    for (int i = 0; i < RUN; ++i) {
-      const bool isShared = !ALONG_X && i + 1 < RUN;
-      values[i] = isShared ? values[(i + 1) % RUN]
-                           : Sample(input, stride, length, begin + tap + i * (ALONG_X ? GROUP_X : 1), average);
-      sums[i] = AddTap(weight, values[i], sums[i]);
-    }
-  }
+  AddTaps(source, weights, 2 * line.radius + 1, sums);
 
-#pragma unroll
-  for (int i = 0; i < RUN; ++i) {
-    const int3 at = first + i * step;
-    if (all(at < size)) {
-      output[OutputIndex(frame, at.x, at.y, at.z)] = Finish(sums[i], average, at.x, at.y, at.z);
+  const int count = isAlongY ? frame.size[1] - first.y : frame.size[2] - first.z;
+  const long stride = isAlongY ? frame.outRow : frame.outSlice;
+  output += OutputIndex(frame, first.x, first.y, first.z);
+  EACH_SUM {
+    const OUT result = Finish(sums[i], average, first.x, first.y + (isAlongY ? i : 0), first.z + (isAlongY ? 0 : i));
+    if (i < count) {
+      output[i * stride] = result;
     }
   }
 }

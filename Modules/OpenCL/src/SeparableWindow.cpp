@@ -43,19 +43,28 @@ Launch FusedLaunch(const SeparableWindow& window, const Task& task, const Limits
 
 Launch AxisLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {
   const auto axis = std::max_element(window.radius.begin(), window.radius.end()) - window.radius.begin();
-  const TileShape tile = ChooseTile(kAxisTiles, limits);
+  const auto stretchBytes = [&](const TileShape& shape) {
+    const std::int64_t values = std::int64_t{shape.width} * shape.rows + kStagedTaps;
+    return shape.threads / shape.width * (values + values / shape.rows) * Traits(window.arithmetic).bytes;
+  };
+  const TileShape tile =
+      axis == 0 ? ChooseTile(kAlongXTiles, limits, stretchBytes) : ChooseTile(kAxisTiles, limits);
   Extent share = {tile.width, tile.threads / tile.width, 1};
   share[axis] *= tile.rows;
 
-  Launch launch = StartLaunch("separable_axis", task, window.arithmetic, limits, tile.threads);
+  Launch launch = StartLaunch(axis == 0 ? "separable_row" : "separable_axis", task, window.arithmetic, limits,
+                              tile.threads);
   launch.groups = CountGroups(task.box, share);
   launch.Define("GROUP_X", tile.width);
   launch.Define("RUN", tile.rows);
-  launch.Define("ALONG_X", axis == 0);
+  launch.Define("STEP", axis == 0 ? kTapsAheadAlongX : kTapsAhead);
+  launch.Define("SPAN", kStagedTaps);
   launch.Define("SHRINKS", window.border == Border::Shrink);
   AddAverage(launch, window, task);
-  const std::vector<double> line = {static_cast<double>(axis), static_cast<double>(window.radius[axis])};
-  launch.arguments.push_back(Fields().Add(PixelType::Int32, line).AsValue());
+  Fields line;
+  line.Add(PixelType::Int32, {static_cast<double>(window.radius[axis])});
+  launch.arguments.push_back(
+      (axis == 0 ? line : line.Add(PixelType::Int32, {static_cast<double>(axis)})).AsValue());
   const std::vector<double>& weights = window.weights[axis];
   launch.arguments.push_back(
       Fields().Add(window.arithmetic, weights.empty() ? std::vector<double>{1} : weights).AsTable());
@@ -68,7 +77,7 @@ bool IsFused(const SeparableWindow& window, PixelType output) {
   const auto [x, y, z] = window.radius;
   // The kernel sums x first, so it cannot repeat the roundings of z, y, x.
   const bool orderMatters = window.convertsBetweenAxes && output != window.arithmetic;
-  return x > 0 && x <= kLargestFusedRadius && y == x && (z == x || z == 0) && !orderMatters;
+  return x > 0 && x <= kLargestFusedRadius && y == x && z <= x && !orderMatters;
 }
 
 Launch MakeLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {
