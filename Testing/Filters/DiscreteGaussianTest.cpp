@@ -80,7 +80,15 @@ TEST_CASE("Discrete Gaussian matches stock where its kernel is cut off, wide or 
 
 TEST_CASE("Discrete Gaussian matches stock in each kernel", "[gaussian][each-kernel]") {
   CheckGaussian<Float>(SmallTrial(3, PixelType::Float32), {{4, 4, 4}});
+  CheckGaussian<Float>(SmallTrial(3, PixelType::Float32), {{4, 4, 0.5}});
   CheckGaussian<Short>(SmallTrial(3, PixelType::Int16), {{1, 1, 1}});
+}
+
+TEST_CASE("Discrete Gaussian matches stock where the output outgrows the caches", "[gaussian][long]") {
+  Random random(1);
+  const Geometry geometry{{{}, {2901, 2903, 1}}};
+  CheckGaussian<Pairing<short, float, 2>>(
+      WholeTrial("large", RandomPicture(random, 2, PixelType::Int16, geometry, Content::Noise)), {{4, 4, 4}});
 }
 
 TEST_CASE("Discrete Gaussian of the largest float stays finite", "[gaussian]") {

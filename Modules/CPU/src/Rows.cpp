@@ -81,6 +81,20 @@ void Store(const Work* const* rows, std::size_t count, PixelFormat format, std::
 }
 
 template <typename Work>
+void Stream(const Work* row, std::size_t count, Work* pixels) {
+  constexpr std::size_t kLine = kCacheLineBytes / sizeof(Work);
+  const Tag<Work> d;
+  const std::size_t intoLine = reinterpret_cast<std::uintptr_t>(pixels) / sizeof(Work) % kLine;
+  const std::size_t begin = std::min((kLine - intoLine) % kLine, count);
+  const std::size_t end = begin + (count - begin) / kLine * kLine;
+  std::copy_n(row, begin, pixels);
+  for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
+    hn::Stream(hn::LoadU(d, row + i), d, pixels + i);
+  }
+  std::copy(row + end, row + count, pixels + end);
+}
+
+template <typename Work>
 void Convert(Work* row, std::size_t count, PixelType type) {
   VisitPixelType(type, [](auto zero) { return &ConvertAs<decltype(zero), Work>; })(row, count);
 }
@@ -98,36 +112,34 @@ HWY_INLINE Vector AddTap(Vector sum, const Work* values, Vector weight) {
   }
 }
 
+/// Sums as many vectors from `first` on as it is given zeros. Independent sums hide the latency of additions.
+template <bool Weighted, typename Work, typename... Vectors>
+HWY_INLINE void SumVectors(const Work* const* rows, const Work* weights, std::size_t taps, std::size_t first,
+                           Work* out, Vectors... sums) {
+  const Tag<Work> d;
+  for (std::size_t tap = 0; tap < taps; ++tap) {
+    const auto weight = hn::Set(d, Weighted ? weights[tap] : 1);
+    const Work* values = rows[tap] + first;
+    ((sums = AddTap<Weighted>(sums, values, weight), values += hn::Lanes(d)), ...);
+  }
+  ((hn::StoreU(sums, d, out + first), first += hn::Lanes(d)), ...);
+}
+
 template <bool Weighted, typename Work>
 void SumRows(const Work* const* rows, const Work* weights, std::size_t taps, std::size_t count, Work* out) {
   const Tag<Work> d;
   const std::size_t lanes = hn::Lanes(d);
   std::size_t i = 0;
-  // Four independent sums hide the latency of the additions.
-  for (; i + 3 * lanes < count; i += 4 * lanes) {
-    auto sum0 = hn::Zero(d);
-    auto sum1 = sum0;
-    auto sum2 = sum0;
-    auto sum3 = sum0;
-    for (std::size_t tap = 0; tap < taps; ++tap) {
-      const auto weight = hn::Set(d, Weighted ? weights[tap] : 1);
-      const Work* values = rows[tap] + i;
-      sum0 = AddTap<Weighted>(sum0, values, weight);
-      sum1 = AddTap<Weighted>(sum1, values + lanes, weight);
-      sum2 = AddTap<Weighted>(sum2, values + 2 * lanes, weight);
-      sum3 = AddTap<Weighted>(sum3, values + 3 * lanes, weight);
-    }
-    hn::StoreU(sum0, d, out + i);
-    hn::StoreU(sum1, d, out + i + lanes);
-    hn::StoreU(sum2, d, out + i + 2 * lanes);
-    hn::StoreU(sum3, d, out + i + 3 * lanes);
+  const auto zero = hn::Zero(d);
+  for (; i + 7 * lanes < count; i += 8 * lanes) {
+    SumVectors<Weighted>(rows, weights, taps, i, out, zero, zero, zero, zero, zero, zero, zero, zero);
+  }
+  if (i + 3 * lanes < count) {
+    SumVectors<Weighted>(rows, weights, taps, i, out, zero, zero, zero, zero);
+    i += 4 * lanes;
   }
   for (; i < count; i += lanes) {
-    auto sum = hn::Zero(d);
-    for (std::size_t tap = 0; tap < taps; ++tap) {
-      sum = AddTap<Weighted>(sum, rows[tap] + i, hn::Set(d, Weighted ? weights[tap] : 1));
-    }
-    hn::StoreU(sum, d, out + i);
+    SumVectors<Weighted>(rows, weights, taps, i, out, zero);
   }
 }
 
@@ -274,7 +286,7 @@ void Apply(const Pointwise& function, const Work* row, std::size_t count, Work* 
 }
 
 template <typename Work>
-constexpr RowFunctions<Work> kFunctions = {Load<Work>,   Store<Work>, Convert<Work>, Sum<Work>,
+constexpr RowFunctions<Work> kFunctions = {Load<Work>,   Store<Work>, Stream<Work>,  Convert<Work>, Sum<Work>,
                                            Divide<Work>, Norm<Work>,  Recurse<Work>, Apply<Work>};
 
 } // namespace

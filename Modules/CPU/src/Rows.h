@@ -16,6 +16,7 @@ namespace voxa::detail::cpu {
 
 /// The widest vector that the row functions use.
 inline constexpr std::size_t kVectorBytes = 64;
+inline constexpr std::size_t kCacheLineBytes = 64;
 
 /// The vector code of the CPU back end: arithmetic on rows of `Work`, which is float or double.
 ///
@@ -26,6 +27,9 @@ struct RowFunctions {
   void (*load)(const std::byte* pixels, PixelType type, std::size_t count, Work scale, Work* row);
   /// Interleaves one row for each component of the format.
   void (*store)(const Work* const* rows, std::size_t count, PixelFormat format, std::byte* pixels);
+  /// Stores pixels of type Work past the cache, which saves reading what they overwrite. The thread must call
+  /// hwy::FlushStream() before another reads them.
+  void (*stream)(const Work* row, std::size_t count, Work* pixels);
   /// Replaces each value with what a pixel of `type` would hold.
   void (*convert)(Work* row, std::size_t count, PixelType type);
   /// Adds the rows in order, each times its weight unless `weights` is null. `out` may be one of the rows.

@@ -1,9 +1,13 @@
 #include "Tiles.h"
 
+#include "System.h"
+
 namespace voxa::detail::cpu {
 
 std::vector<Box> PlanTiles(const Box& box, const Extent& radius, std::size_t valueBytes, int threads) {
-  constexpr std::int64_t kCacheBytes = std::int64_t{320} << 10;
+  // Taller tiles than this save less on their halo than they lose to the cache.
+  static const auto cacheBytes = std::clamp<std::int64_t>(
+      static_cast<std::int64_t>(SecondLevelCacheBytes() / 8 * 3), 320 << 10, 1 << 20);
   constexpr std::int64_t kNarrowest = 256; // Shorter runs defeat the prefetcher.
   constexpr std::int64_t kWidest = 1024;
 
@@ -11,7 +15,7 @@ std::vector<Box> PlanTiles(const Box& box, const Extent& radius, std::size_t val
   const std::int64_t leastHeight = std::max<std::int64_t>(1, 4 * radius[1]);
   const auto heightAt = [&](std::int64_t width) {
     const std::int64_t rowBytes = (std::min(width, box.size[0]) + 2 * radius[0]) * std::int64_t(valueBytes);
-    return kCacheBytes / (rowBytes * (2 * radius[2] + 1)) - 2 * radius[1];
+    return cacheBytes / (rowBytes * (2 * radius[2] + 1)) - 2 * radius[1];
   };
   Extent limit = {kWidest, 0, box.size[2]};
   while (limit[0] > kNarrowest && heightAt(limit[0]) < leastHeight) {

@@ -63,6 +63,9 @@ std::uint64_t HostMemoryBytes() {
   MEMORYSTATUSEX status{sizeof(MEMORYSTATUSEX)};
   return GlobalMemoryStatusEx(&status) ? status.ullTotalPageFile : std::numeric_limits<std::ptrdiff_t>::max();
 }
+std::size_t SecondLevelCacheBytes() {
+  return 0;
+}
 void AdviseHugePages(void*, std::size_t) {}
 bool IsForkedChild() {
   return false;
@@ -148,6 +151,14 @@ std::uint64_t HostMemoryBytes() {
   }
 #endif
   return std::min<std::uint64_t>(bytes, std::numeric_limits<std::ptrdiff_t>::max());
+}
+
+std::size_t SecondLevelCacheBytes() {
+#ifdef _SC_LEVEL2_CACHE_SIZE
+  return std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 0L);
+#else
+  return 0;
+#endif
 }
 
 void AdviseHugePages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {

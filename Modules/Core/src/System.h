@@ -15,6 +15,9 @@ inline constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 /// The most memory that this process could be given, swap included.
 std::uint64_t HostMemoryBytes();
 
+/// Of one core, or 0 if the system does not say.
+std::size_t SecondLevelCacheBytes();
+
 void AdviseHugePages(void* block, std::size_t bytes);
 
 /// Whether this process came from `fork`, and so lacks the threads of its parent's drivers and pools.
