@@ -9,8 +9,8 @@ find_path(VOXA_OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRE
 
 voxa_add_module(OpenCL
   SOURCES Api.cpp Buffers.cpp Device.cpp DiskCache.cpp Distance.cpp Dump.cpp Flow.cpp Helper.cpp Launch.cpp Launches.cpp
-          Morphology.cpp OpenCLBackend.cpp Platforms.cpp Pointwise.cpp Programs.cpp RangeWeighted.cpp Rank.cpp Record.cpp
-          Recursion.cpp Ring.cpp SeparableWindow.cpp Stencil.cpp Stream.cpp Transfers.cpp Trials.cpp
+          Morphology.cpp OpenCLBackend.cpp Platforms.cpp Pointwise.cpp Programs.cpp RangeWeighted.cpp Rank.cpp Rates.cpp
+          Record.cpp Recursion.cpp Ring.cpp SeparableWindow.cpp Stencil.cpp Stream.cpp Transfers.cpp Trials.cpp
           Demons.cpp Gather.cpp Geometry.cpp
   DEPENDS VoxaCore OpenCL::OpenCL)
 target_include_directories(VoxaOpenCL SYSTEM PUBLIC ${VOXA_OPENCL_HPP_DIR})

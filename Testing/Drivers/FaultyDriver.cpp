@@ -28,6 +28,7 @@ using voxa::testing::DriverState;
 cl_icd_dispatch g_Real;
 DriverState g_State;
 std::mutex g_Mutex;
+std::atomic<bool> g_RunsDouble{false}; ///< In the kernel that was last launched.
 
 bool Has(const std::string& fault) {
   const char* faults = std::getenv("FAULTS");
@@ -145,11 +146,31 @@ cl_int EnqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
   if (Has("small") && (local[0] > 64 || localBytes > 16384)) {
     return CL_INVALID_WORK_GROUP_SIZE;
   }
+  cl_program program = nullptr;
+  g_Real.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr);
+  cl_device_id device = nullptr;
+  g_Real.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, nullptr);
+  std::string options(4096, '\0');
+  g_Real.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, options.size(), options.data(),
+                               nullptr);
+  g_RunsDouble = options.find("WORK=double") != std::string::npos;
   if (++g_State.launches == g_State.fatalLaunch) {
     g_State.isLost = true;
   }
   return g_Real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, waitList,
                                        event);
+}
+
+/// By its own clock a "gpu" does anything in a microsecond, except what a "slow-" fault makes take minutes.
+cl_int GetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t /*size*/, void* value,
+                             size_t* /*written*/) {
+  cl_command_type type = 0;
+  g_Real.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr);
+  const bool isSlow = type == CL_COMMAND_NDRANGE_KERNEL
+                          ? Has(g_RunsDouble ? "slow-fp64" : "slow-fp32")
+                          : Has(type == CL_COMMAND_WRITE_BUFFER ? "slow-bus" : "slow-memory");
+  *static_cast<cl_ulong*>(value) = name == CL_PROFILING_COMMAND_START ? 0 : isSlow ? 100'000'000'000 : 1000;
+  return CL_SUCCESS;
 }
 
 cl_int ReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
@@ -202,6 +223,7 @@ void Patch(cl_icd_dispatch& table) {
 
   using Table = cl_icd_dispatch;
   table.clReleaseMemObject = ReleaseBuffer;
+  table.clGetEventProfilingInfo = GetEventProfilingInfo;
   Fallible<&Table::clGetDeviceInfo, GetDeviceInfo>::Install(table);
   Fallible<&Table::clCreateContext, CreateContext>::Install(table);
   Fallible<&Table::clCreateProgramWithSource, CreateProgramWithSource>::Install(table);

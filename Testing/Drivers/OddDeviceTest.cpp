@@ -66,10 +66,25 @@ TEST_CASE("heavy work is repeated", "[.scenario]") {
     reasons += heavy->GetLastRun().reason;
   }
   CHECK_THAT(reasons, Contains(Expected()));
-  CHECK((heavy->GetLastRun().backend == Backend::OpenCL) == ListDevices().at(0).isGPU);
+  CHECK((heavy->GetLastRun().backend == Backend::OpenCL) == (Expected() == "would not repay building"));
   CHECK(Holds(heavy->GetOutput(), expected));
   CHECK(UpdatesRightly(*light));
   CHECK(light->GetLastRun().backend == Backend::CPU);
+}
+
+TEST_CASE("heavy work meets a started GPU", "[.scenario]") {
+  const Mean::Pointer heavy = HeavyMean(Backend::OpenCL);
+  const auto choiceFor = [&](const Mean::RadiusType& radius) {
+    heavy->SetRadius(radius);
+    heavy->SetBackend(Backend::OpenCL); // Builds the programs.
+    heavy->Update();
+    heavy->SetBackend(Backend::Auto);
+    heavy->Update();
+    return heavy->GetLastRun().backend == Backend::OpenCL ? "GPU" : "CPU";
+  };
+  const std::string inIntegers = choiceFor({{2000, 0, 0}});
+  const std::string inDouble = choiceFor({{2000, 10, 0}}); // Its sums outgrow 32 bits.
+  CHECK(inIntegers + " " + inDouble == Expected());
 }
 
 TEST_CASE("light work comes before heavy work", "[.scenario]") {
@@ -107,6 +122,15 @@ TEST_CASE("Either of two devices can be chosen, and an image moves between them"
 TEST_CASE("Auto starts a GPU once the work repays it, but never OpenCL on the CPU", "[drivers][long]") {
   Machine("gpu").Play("heavy work is repeated", "would not repay building");
   Machine().Play("heavy work is repeated", "not a GPU");
+}
+
+TEST_CASE("Auto goes by the rates that the self-test measured", "[drivers][long]") {
+  Machine("gpu").Play("heavy work meets a started GPU", "GPU GPU");
+  Machine("gpu slow-fp64").Play("heavy work meets a started GPU", "GPU CPU");
+  for (const std::string fault : {"slow-fp32", "slow-bus", "slow-memory"}) {
+    Machine("gpu " + fault).Play("heavy work meets a started GPU", "CPU CPU");
+  }
+  Machine("gpu slow-bus").Play("heavy work is repeated", "the CPU is faster");
 }
 
 TEST_CASE("Auto weighs the whole chain", "[drivers][long]") {

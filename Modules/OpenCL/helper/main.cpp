@@ -36,7 +36,7 @@ private:
     }
     for (const FoundDevice& device : m_Devices) {
       if (device.Identity() == request["device"]) {
-        return request["do"] == "test" ? Test(device) : Build(device, request);
+        return request["do"] == "test" ? SelfTest(ContextFor(device), device) : Build(device, request);
       }
     }
     return {{"outcome", outcome::kUnavailable}, {"message", "the helper does not see the device"}};
@@ -44,12 +44,6 @@ private:
 
   const cl::Context& ContextFor(const FoundDevice& device) {
     return m_Contexts.try_emplace(device.id, cl::Device(device.id)).first->second;
-  }
-
-  Record Test(const FoundDevice& device) {
-    return PassesSelfTest(ContextFor(device), device)
-               ? Record{{"outcome", outcome::kDone}}
-               : Record{{"outcome", outcome::kFaulty}, {"message", kWrongResults}};
   }
 
   Record Build(const FoundDevice& device, Record& request) {

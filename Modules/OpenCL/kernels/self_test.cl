@@ -3,6 +3,8 @@
 
 #include "common.cl"
 
+#define WORK8 PASTE(WORK, 8)
+
 KERNEL void self_test(Frame frame, __global const IN* input, __global OUT* output) {
   __local WORK values[THREADS];
   if (frame.size[0] == 0) {
@@ -12,4 +14,16 @@ KERNEL void self_test(Frame frame, __global const IN* input, __global OUT* outpu
   values[item] = input[get_global_id(0)];
   barrier(CLK_LOCAL_MEM_FENCE);
   output[get_global_id(0)] = values[item] * values[THREADS - 1 - item] + values[item];
+}
+
+// Is timed: each work-item multiplies and adds this many times, in independent chains.
+KERNEL void self_test_rate(__global OUT* output, int products) {
+  WORK8 values = (WORK8)(0, 1, 2, 3, 4, 5, 6, 7) + (WORK)get_local_id(0);
+#pragma unroll 8
+  for (int done = 0; done < products; done += 8) {
+    values = mad(values, (WORK8)0.75f, (WORK8)0.5f);
+  }
+  if (any(values < 0)) { // Never, but the compiler does not know.
+    output[0] = values.s0;
+  }
 }

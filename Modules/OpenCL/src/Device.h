@@ -5,6 +5,7 @@
 #include <string>
 
 #include "Api.h"
+#include "OpenCLBackend.h"
 #include "Platforms.h"
 #include "Programs.h"
 
@@ -27,6 +28,7 @@ struct Device {
   const Lasting<cl::CommandQueue> upload;
   const Lasting<cl::CommandQueue> download;
   Programs programs;
+  std::optional<Rates> rates; ///< Set before the device is shared.
 
   std::atomic<bool> isAbandoned{false};
   std::atomic<std::uint64_t> allocatedBytes{0}; ///< On the device, idle buffers included.

@@ -28,6 +28,10 @@ bool IsStarted() {
   return false;
 }
 
+std::optional<Rates> MeasuredRates() {
+  return std::nullopt;
+}
+
 std::unique_ptr<DeviceProcessor> Open(const Threads& /*threads*/) {
   throw DeviceError(kReason);
 }

@@ -11,6 +11,7 @@
 #include "DiskCache.h"
 #include "Environment.h"
 #include "Helper.h"
+#include "Rates.h"
 #include "Stream.h"
 #include "Trials.h"
 
@@ -77,21 +78,26 @@ public:
 private:
   static std::string Choice() { return GetEnvironment("VOXA_DEVICE").value_or(""); }
 
-  /// Has the helper try something, unless its verdict is known. Returns why there was no helper, if so.
-  std::string Vet(const std::string& key, const Record& request, const std::string& activity) {
-    Record answer = m_Faults.count(key) != 0 ? m_Faults[key] : RecallOrAskHelper(key, request);
+  /// Has the helper try something, unless its verdict is known. The message of what it returns is why there
+  /// was no helper, if so.
+  Record Vet(const std::string& key, const Record& request, const std::string& activity) {
+    return Accept(key, m_Faults.count(key) != 0 ? m_Faults[key] : RecallOrAskHelper(key, request), activity);
+  }
+
+  Record Accept(const std::string& key, Record answer, const std::string& activity) {
     if (answer["outcome"] == outcome::kFaulty) {
       m_Faults[key] = answer;
     }
     if (answer["outcome"] == outcome::kFaulty || answer["outcome"] == outcome::kRefused) {
       throw DeviceError(activity + ", " + answer["message"]);
     }
-    return answer["message"];
+    return answer;
   }
 
   const std::vector<FoundDevice>& Load() {
     if (m_Found.empty()) {
-      m_LoadRemark = Vet("load\n" + InstalledDriversFingerprint(), {{"do", "load"}}, "while loading OpenCL");
+      m_LoadRemark =
+          Vet("load\n" + InstalledDriversFingerprint(), {{"do", "load"}}, "while loading OpenCL")["message"];
       std::string problem;
       m_Found = FindDevices(problem);
       if (m_Found.empty()) {
@@ -104,13 +110,12 @@ private:
   std::shared_ptr<Device> TestAndStart(const FoundDevice& found) {
     const std::string activity = "in the self-test of " + found.info.name;
     const std::string key = "test\n" + found.Identity() + "\n" + std::string(KernelSource("self_test"));
-    const std::string whyUntested = Vet(key, {{"do", "test"}, {"device", found.Identity()}}, activity);
+    Record verdict = Vet(key, {{"do", "test"}, {"device", found.Identity()}}, activity);
+    const std::string whyUntested = verdict["message"];
     try {
       auto device = Create(found, whyUntested.empty() ? m_LoadRemark : whyUntested);
-      if (!whyUntested.empty() && !PassesSelfTest(device->context, found)) {
-        m_Faults[key] = {{"outcome", outcome::kFaulty}, {"message", kWrongResults}};
-        throw DeviceError(activity + ", " + kWrongResults);
-      }
+      device->rates =
+          FindRates(whyUntested.empty() ? verdict : Accept(key, SelfTest(device->context, found), activity));
       return device;
     } catch (const cl::Error& error) {
       throw DeviceError("on " + found.info.name + ", " + Describe(error));
@@ -175,6 +180,12 @@ void ForgetVerdicts() {
 
 bool IsStarted() {
   return !IsForkedChild() && !IsExiting() && Registry::Instance().Started();
+}
+
+std::optional<Rates> MeasuredRates() {
+  const std::shared_ptr<Device> started =
+      IsForkedChild() || IsExiting() ? nullptr : Registry::Instance().Started();
+  return started ? started->rates : std::nullopt;
 }
 
 std::unique_ptr<DeviceProcessor> Open(const Threads& threads) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -11,6 +12,14 @@
 
 /// The OpenCL back end, without any OpenCL type. Each function throws DeviceError to say why it cannot serve.
 namespace voxa::detail::opencl {
+
+/// What a GPU did in a second of its self-test.
+struct Rates {
+  double busBytes = 0;      ///< From pinned memory.
+  double memoryBytes = 0;   ///< Read plus written.
+  double floatProducts = 0; ///< Each with its addition.
+  double doubleProducts = 0;
+};
 
 /// Loads the drivers, the first time.
 std::vector<DeviceInfo> ListDevices();
@@ -26,6 +35,9 @@ void ForgetVerdicts();
 
 /// Whether Open would return at once. It loads nothing, waits for nothing, and does not throw.
 bool IsStarted();
+
+/// Those of the selected device, if it is started and was measured. As quick and safe as IsStarted.
+std::optional<Rates> MeasuredRates();
 
 /// A processor on the selected device, which is tested and started if need be.
 std::unique_ptr<DeviceProcessor> Open(const Threads& threads);

@@ -32,12 +32,13 @@ public:
     const FoundDevice& found = m_Device->found;
     const std::uint64_t free = FreeBytes(*m_Device);
     const std::uint64_t forImages = free - std::min(free, 2 * m_Transfers.ChunkBytes());
-    // The reference is 132 units at 1980 MHz. A CPU core does much less than such a unit.
+    // The cost table knows measured rates. Failing those, its reference is 132 units at 1980 MHz, and a CPU
+    // core does much less than such a unit.
     const double speed = std::max(found.limits.computeUnits, 1) * std::max(found.limits.megahertz, 500) /
                          (found.info.isGPU ? 1.0 : 40.0);
     // A reused buffer may be an eighth larger than what was asked for.
     return {forImages / 8 * 7, found.limits.largestAllocation, m_Transfers.ChunkBytes(),
-            std::max(1.0, 132 * 1980 / speed)};
+            m_Device->rates ? 1 : std::max(1.0, 132 * 1980 / speed)};
   }
 
   bool TakesWhole(const SeparableWindow& window, PixelType output) const override {

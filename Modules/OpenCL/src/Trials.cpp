@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "Helper.h"
 #include "Launches.h"
+#include "Rates.h"
 
 namespace voxa::detail::opencl {
 namespace {
@@ -22,10 +24,11 @@ cl::Program Build(cl::Program program, cl_device_id device, const std::string& o
   return program;
 }
 
+/// Leaves what it built in `program`.
 template <typename Real>
-bool ComputesRightly(const cl::Context& context, const FoundDevice& device) {
+bool ComputesRightly(const cl::Context& context, const FoundDevice& device, cl::Program& program) {
   constexpr std::size_t kGroups = 5;
-  const std::size_t threads = std::min<std::size_t>(device.limits.workGroupSize, 64);
+  const std::size_t threads = SelfTestThreads(device.limits);
   const std::size_t count = kGroups * threads;
   std::vector<Real> values(count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -36,7 +39,8 @@ bool ComputesRightly(const cl::Context& context, const FoundDevice& device) {
   const Task task{{volume}, volume, volume.box, volume.box};
   const Launch launch = StartLaunch("self_test", task, volume.format.type, device.limits, threads);
   const std::string source(KernelSource(launch.kernel));
-  cl::Kernel kernel(BuildFromSource(context, device.id, source, launch.options), launch.kernel.c_str());
+  program = BuildFromSource(context, device.id, source, launch.options);
+  cl::Kernel kernel(program, launch.kernel.c_str());
 
   const cl::CommandQueue queue(context, cl::Device(device.id));
   const cl::Buffer input(context, CL_MEM_COPY_HOST_PTR, volume.Bytes(), values.data());
@@ -100,9 +104,26 @@ void Rehearse(const cl::Context& context, cl_device_id device, const cl::Program
   queue.finish();
 }
 
-bool PassesSelfTest(const cl::Context& context, const FoundDevice& device) {
-  return ComputesRightly<float>(context, device) &&
-         (!device.limits.hasFloat64 || ComputesRightly<double>(context, device));
+Record SelfTest(const cl::Context& context, const FoundDevice& device) {
+  cl::Program inFloat;
+  cl::Program inDouble;
+  if (!ComputesRightly<float>(context, device, inFloat) ||
+      (device.limits.hasFloat64 && !ComputesRightly<double>(context, device, inDouble))) {
+    return {{"outcome", outcome::kFaulty}, {"message", "the driver computed wrong results"}};
+  }
+  Record verdict = {{"outcome", outcome::kDone}};
+  try {
+    if (device.info.isGPU) {
+      AddRates(MeasureRates(context, device, inFloat, inDouble), verdict);
+    }
+  } catch (const cl::Error&) {
+    // A device that is too full to be measured is still of use.
+  }
+  return verdict;
+}
+
+std::size_t SelfTestThreads(const Limits& limits) {
+  return std::min<std::size_t>(limits.workGroupSize, 64);
 }
 
 } // namespace voxa::detail::opencl

@@ -27,8 +27,9 @@ std::string BinaryOf(const cl::Program& program);
 void Rehearse(const cl::Context& context, cl_device_id device, const cl::Program& program,
               const Launch& launch);
 
-/// Builds and runs a small kernel, and says whether its results were right.
-bool PassesSelfTest(const cl::Context& context, const FoundDevice& device);
-inline constexpr const char* kWrongResults = "the driver computed wrong results";
+/// Builds and runs a small kernel. The verdict has an outcome, and with a sound GPU its rates.
+Record SelfTest(const cl::Context& context, const FoundDevice& device);
+
+std::size_t SelfTestThreads(const Limits& limits);
 
 } // namespace voxa::detail::opencl

@@ -12,6 +12,8 @@
 namespace voxa::detail {
 namespace {
 
+constexpr const char* kCpuIsFaster = "the CPU is faster for this job, counting transfers";
+
 /// What the device would have saved on the runs that it was not ready for.
 std::atomic<std::int64_t> g_ForgoneMicroseconds{0};
 
@@ -63,9 +65,9 @@ Choice ChooseBackend(const Job& job, const MirroredVolume& input) {
   }
 
   const bool isWantedThere = job.endsOnDevice;
-  const double saving = Saving(job, input);
+  double saving = Saving(job, input);
   if (!isWantedThere && saving <= 0) {
-    return {nullptr, "the CPU is faster for this job, counting transfers"};
+    return {nullptr, kCpuIsFaster};
   }
   const bool isStarted = opencl::IsStarted();
   if (!isWantedThere && !isStarted && !Repays(saving, kDeviceStartSeconds)) {
@@ -78,6 +80,12 @@ Choice ChooseBackend(const Job& job, const MirroredVolume& input) {
   std::unique_ptr<DeviceProcessor> device = opencl::Open(job.threads);
   if (isWantedThere) {
     return {std::move(device), "the result is wanted on the device"};
+  }
+  if (!isStarted) {
+    saving = Saving(job, input); // Only now are the device's own rates known.
+    if (saving <= 0) {
+      return {nullptr, kCpuIsFaster};
+    }
   }
   const int unbuilt = CountUnbuiltPrograms(job, *device);
   if (unbuilt > 0 && !Repays(saving, unbuilt * kProgramBuildSeconds)) {
