@@ -5,7 +5,7 @@
 namespace voxa::detail::opencl {
 
 Launch MakeLaunch(const Pointwise& function, const Task& task, const Limits& limits) {
-  Launch launch = StartRows("pointwise", task, function.arithmetic, limits);
+  Launch launch = StartRows("pointwise", task, function.arithmetic, limits, kPointwiseTiles);
   launch.Define("KIND", static_cast<std::int64_t>(function.kind));
   Fields fields;
   fields.Add(function.arithmetic, {function.lower, function.upper, function.shift, function.scale});

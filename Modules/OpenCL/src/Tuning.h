@@ -25,6 +25,7 @@ inline constexpr TileShapes kStencilTiles = {{{128, 64, 4}, {128, 32, 4}, kSmall
 inline constexpr TileShapes kAxisTiles = {{{128, 32, 16}, {64, 32, 16}, {32, 32, 16}}};
 inline constexpr TileShapes kAlongXTiles = {{{128, 32, 8}, {64, 32, 8}, {32, 32, 8}}};
 inline constexpr TileShapes kRowTiles = {{{256, 64, 4}, {128, 32, 4}, {64, 32, 4}}};
+inline constexpr TileShapes kPointwiseTiles = {{{256, 64, 8}, {128, 32, 8}, {64, 32, 8}}};
 inline constexpr TileShapes kNetworkTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32, 4}}};
 inline constexpr TileShapes kFlowTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32, 4}}};
 inline constexpr TileShapes kHeavyFlowTiles = {{{128, 32, 2}, {64, 32, 2}, {32, 32, 2}}};
