@@ -1,8 +1,8 @@
 // The Rank engine for any window. A work-group sorts all that a tile's windows hold, once. For each x, y and z of the
 // tile a row of bits then says which sorted entries are within reach. A window is the AND of three rows, and its median
 // is found by counting bits. The host defines KEY as the unsigned integer type of WORK's size, PACKS if pixel and place
-// both fit 16 bits, SPILLS if the entries outgrow local memory, and TILE_PIXELS and TILE_EDGES as the most that the
-// product and the sum of a tile's edges can be.
+// both fit 16 bits, SPILLS if the entries outgrow local memory, TILE_PIXELS and TILE_EDGES as the most that the
+// product and the sum of a tile's edges can be, and WORDS as those of a row of bits that are at hand at a time.
 
 #include "common.cl"
 
@@ -45,7 +45,6 @@ typedef struct {
 } Tile;
 
 #define TRIPLE(array) (int3)(array[0], array[1], array[2])
-#define WORDS 32          // Of each row of bits at a time.
 #define PITCH (WORDS + 4) // Neighbouring rows begin in other banks.
 #define SHARE (TILE_PIXELS / THREADS)
 

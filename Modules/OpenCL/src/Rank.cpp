@@ -65,10 +65,13 @@ Extent ChooseEdges(const Extent& radius, const Box& box, std::int64_t block, std
   return best;
 }
 
+int WordsAtHand(const TileShape& block) {
+  return std::min(block.rows * block.threads / 32, 32);
+}
+
 Launch SortLaunch(const Extent& radius, const Task& task, PixelType work, const Limits& limits) {
   constexpr std::int64_t kMostEntries = std::int64_t{1} << 29;
   constexpr std::int64_t kMostPackedEntries = 1 << 16;
-  constexpr std::size_t kRowBytes = 36 * sizeof(cl_uint); // PITCH in rank_sort.cl.
   const std::int64_t window = CountEntries({1, 1, 1}, radius);
   if (window > kMostEntries) {
     throw DeviceError("the window has more pixels than the kernels can sort");
@@ -76,7 +79,8 @@ Launch SortLaunch(const Extent& radius, const Task& task, PixelType work, const 
   const bool packs = Traits(task.inputs[0].format.type).bytes <= 2 && window <= kMostPackedEntries / 4;
   const std::size_t entryBytes = packs ? sizeof(cl_uint) : 2 * Traits(work).bytes;
   const TileShape shape = ChooseTile(kSortBlocks, limits, [&](const TileShape& candidate) {
-    return candidate.rows * candidate.threads * entryBytes + kSortedTileEdges * kRowBytes;
+    const std::size_t pitch = WordsAtHand(candidate) + 4; // As in rank_sort.cl.
+    return entryBytes * candidate.rows * candidate.threads + kSortedTileEdges * pitch * sizeof(cl_uint);
   });
   const std::int64_t block = std::int64_t{shape.rows} * shape.threads;
 
@@ -99,6 +103,7 @@ Launch SortLaunch(const Extent& radius, const Task& task, PixelType work, const 
   launch.Define("PACKS", packs);
   launch.Define("SPILLS", spills);
   launch.Define("BLOCK", block);
+  launch.Define("WORDS", WordsAtHand(shape));
   launch.Define("TILE_PIXELS", kSortedTilePixels);
   launch.Define("TILE_EDGES", kSortedTileEdges);
   Fields tile;

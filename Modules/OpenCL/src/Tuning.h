@@ -52,7 +52,7 @@ inline constexpr double kLargestNetwork = 125;
 
 /// Beyond that a tile is sorted, `threads * rows` entries at a time. Its edges have at most this product and
 /// sum.
-inline constexpr TileShapes kSortBlocks = {{{256, 256, 16}, {128, 128, 16}, {64, 64, 16}}};
+inline constexpr TileShapes kSortBlocks = {{{256, 256, 16}, {128, 128, 16}, {64, 64, 8}}};
 inline constexpr std::int64_t kSortedTilePixels = 4096;
 inline constexpr std::int64_t kSortedTileEdges = 64;
 inline constexpr std::uint64_t kLargestSortScratch = std::uint64_t{256} << 20;
@@ -77,10 +77,10 @@ constexpr std::int64_t MarchDepth(std::int64_t radius) {
 }
 inline constexpr std::int64_t kGroupsPerComputeUnit = 4;
 
-/// More pinned memory than these give is no faster, and the first run waits for it.
-inline constexpr std::uint64_t kLargestChunkBytes = std::uint64_t{16} << 20;
+/// A huge page for each of 16 threads, so that they do not wait for each other to clear a fresh output's.
+inline constexpr std::uint64_t kLargestChunkBytes = std::uint64_t{32} << 20;
 /// Smaller chunks are copied several at a time, since waking the threads costs as much as copying 4 MiB.
 inline constexpr std::size_t kLargestBatch = 8;
-inline constexpr std::size_t kBatchesInFlight = 2; ///< In each direction.
+inline constexpr std::size_t kBatchesInFlight = 2; ///< In each direction. More only delay the first run.
 
 } // namespace voxa::detail::opencl
