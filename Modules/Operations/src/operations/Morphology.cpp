@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "voxa/detail/Error.h"
 
@@ -46,8 +47,8 @@ std::vector<std::vector<Extent>> CoverRuns(const Element& element) {
   for (std::int64_t row = 0; row < window.size[1] * window.size[2]; ++row) {
     const auto first = element.members.begin() + row * window.size[0];
     const auto last = first + window.size[0];
-    for (auto run = std::find(first, last, true); run != last;) {
-      const auto end = std::find(run, last, false);
+    for (auto run = std::find(first, last, 1); run != last;) {
+      const auto end = std::find(run, last, 0);
       const int level = std::ilogb(static_cast<double>(end - run));
       starts.resize(std::max<std::size_t>(starts.size(), level + 1));
       Extent start = {window.start[0] + (run - first), window.start[1] + row % window.size[1],
@@ -57,7 +58,7 @@ std::vector<std::vector<Extent>> CoverRuns(const Element& element) {
         start[0] += left;
         starts[level].push_back(start);
       }
-      run = std::find(end, last, true);
+      run = std::find(end, last, 1);
     }
   }
   return starts;
@@ -93,7 +94,7 @@ void AddElement(Operation& operation, const Extremum& extremum, const Element& e
 } // namespace
 
 bool Element::IsBox() const {
-  return std::find(members.begin(), members.end(), false) == members.end();
+  return members.empty() || std::memchr(members.data(), 0, members.size()) == nullptr;
 }
 
 Operation GreyMorphology(const ImageFacts& images, Morph morph, const Element& element, double boundary) {

@@ -17,7 +17,7 @@ Element MakeElement(const ImageFacts& images, const Arguments& arguments) {
   }
   const auto shape = static_cast<Shape>(arguments.Number("shape"));
   const Box window = Grow({{}, {1, 1, 1}}, element.radius);
-  element.members.resize(window.Pixels(), true);
+  element.members.resize(window.Pixels(), 1);
   for (std::int64_t pixel = 0; pixel < window.Pixels() && shape != Shape::Box; ++pixel) {
     double squared = 0;
     int axesLeft = 0;
@@ -26,7 +26,7 @@ Element MakeElement(const ImageFacts& images, const Arguments& arguments) {
       squared += std::pow(offset / (static_cast<double>(element.radius[axis]) + 0.5), 2);
       axesLeft += offset != 0 ? 1 : 0;
     }
-    element.members[pixel] = shape == Shape::Ball ? squared <= 1 : axesLeft <= 1;
+    element.members[pixel] = (shape == Shape::Ball ? squared <= 1 : axesLeft <= 1) ? 1 : 0;
   }
   return element;
 }

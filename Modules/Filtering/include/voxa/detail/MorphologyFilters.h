@@ -2,6 +2,8 @@
 
 #include <itkFlatStructuringElement.h>
 
+#include <algorithm>
+
 #include "voxa/detail/AcceleratedFilter.h"
 #include "voxa/detail/operations/Morphology.h"
 
@@ -11,10 +13,10 @@ namespace voxa::detail {
 /// Stock's binary filters take each value that is not 0 as a member, and its grey ones each that is above 0.
 template <typename TKernel>
 Element ToElement(const TKernel& kernel, bool isGrey) {
-  Element element{PerAxis<std::int64_t>(kernel.GetRadius()), {}};
-  for (auto value = kernel.Begin(); value != kernel.End(); ++value) {
-    element.members.push_back(isGrey ? static_cast<double>(*value) > 0 : static_cast<double>(*value) != 0);
-  }
+  Element element{PerAxis<std::int64_t>(kernel.GetRadius()), std::vector<std::uint8_t>(kernel.Size())};
+  std::transform(kernel.Begin(), kernel.End(), element.members.begin(), [isGrey](auto value) {
+    return isGrey ? value > decltype(value){} : value != decltype(value){};
+  });
   return element;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "voxa/detail/Operation.h"
@@ -9,7 +10,7 @@ namespace voxa::detail {
 /// A flat structuring element.
 struct Element {
   Extent radius{};
-  std::vector<bool> members; ///< For each pixel within the radius, x fastest.
+  std::vector<std::uint8_t> members; ///< 1 or 0 for each pixel within the radius, x fastest.
 
   bool IsBox() const;
 };
