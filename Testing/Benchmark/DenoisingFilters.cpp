@@ -11,7 +11,7 @@ namespace {
 
 template <typename TPixel>
 void RegisterFor() {
-  for (const int radius : {1, 2}) {
+  for (const int radius : {1, 2, 3, 5, 8}) {
     AddFilter<MedianImageFilter, TPixel>("median_radius_" + std::to_string(radius), 0,
                                          [=](auto& filter) { filter.SetRadius(radius); });
   }

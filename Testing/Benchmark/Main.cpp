@@ -2,6 +2,10 @@
 #include <itkMultiThreaderBase.h>
 #include <itkVersion.h>
 #include <voxa/MeanImageFilter.h>
+#include <voxa/detail/ApplicationThreads.h>
+#include <voxa/detail/HostMemory.h>
+
+#include <cstring>
 
 #include "Timing.h"
 #include "Workload.h"
@@ -9,10 +13,18 @@
 namespace voxa::benchmarks {
 namespace {
 
-/// Runs before anything has started the device. Whether its program is in the disk cache is up to the caller.
-void MeasureFirstCall(benchmark::State& state) {
+/// Runs before anything has started the device. Whether the verdicts are in the disk cache is up to the
+/// caller.
+void MeasureStart(benchmark::State& state) {
+  for ([[maybe_unused]] const auto iteration : state) {
+    state.SetIterationTime(SecondsFor([] { WarmUp(); }));
+  }
+}
+
+/// Runs next. Only the first of these in a process pays for everything.
+void MeasureFirstCall(benchmark::State& state, int edge) {
   using Image = itk::Image<float, 3>;
-  const itk::DataObject::Pointer input = MakeInput<float>(512);
+  const itk::DataObject::Pointer input = MakeInput<float>(edge);
   const auto filter = MeanImageFilter<Image, Image>::New();
   filter->SetInput(dynamic_cast<Image*>(input.GetPointer()));
   filter->SetBackend(Backend::OpenCL);
@@ -20,6 +32,25 @@ void MeasureFirstCall(benchmark::State& state) {
     state.SetIterationTime(SecondsFor([&] { filter->Update(); }));
   }
   state.SetLabel(filter->GetLastRun().device);
+}
+
+/// The floor for the CPU back end: each thread copies its share of a float volume.
+void MeasureMemcpy(benchmark::State& state, int edge) {
+  const detail::Box box{{}, {edge, edge, edge}};
+  const detail::Volume from = detail::AllocateHostVolume({detail::PixelType::Float32}, box);
+  const detail::Volume to = detail::AllocateHostVolume(from.format, box);
+  FillWithNoise(from);
+  const detail::Threads threads = detail::ApplicationThreads();
+  const auto copy = [&] {
+    detail::ParallelFor(threads, threads.count, [&](std::int64_t share, int) {
+      const std::size_t begin = from.Bytes() * share / threads.count;
+      std::memcpy(to.host + begin, from.host + begin, from.Bytes() * (share + 1) / threads.count - begin);
+    });
+  };
+  copy();
+  for ([[maybe_unused]] const auto iteration : state) {
+    state.SetIterationTime(MedianSeconds(15, [&] { return SecondsFor(copy); }));
+  }
 }
 
 } // namespace
@@ -32,10 +63,18 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
   benchmark::AddCustomContext("threads",
                               std::to_string(itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads()));
 #if VOXA_WITH_OPENCL
-  RegisterCase("mean_radius_1/float/512/first_call", 1, MeasureFirstCall);
+  RegisterCase("limit/float/0/start", 1, MeasureStart);
+  for (const int edge : {128, 512}) {
+    RegisterCase("mean_radius_1/float/" + std::to_string(edge) + "/first_call", 1,
+                 [=](benchmark::State& state) { MeasureFirstCall(state, edge); });
+  }
   RegisterLimits();
   RegisterScaling();
 #endif
+  for (const int edge : kEdges) {
+    RegisterCase("limit/float/" + std::to_string(edge) + "/memcpy", 1,
+                 [=](benchmark::State& state) { MeasureMemcpy(state, edge); });
+  }
   RegisterWindowFilters();
   RegisterRecursiveFilters();
   RegisterSimpleFilters();

@@ -13,7 +13,7 @@ using Kernel = itk::FlatStructuringElement<3>;
 using Mask = itk::Image<unsigned char, 3>;
 using Shorts = itk::Image<short, 3>;
 
-/// Smooth blobs that fill a fifth of the cube, as Utilities/benchmark_cupy.py makes them. Noise would be all
+/// Smooth blobs that fill a fifth of the cube, as Utilities/benchmark_peers.py makes them. Noise would be all
 /// border.
 itk::DataObject::Pointer MakeBlobs(int edge) {
   const auto image = GPUImage<unsigned char, 3>::New();
@@ -40,7 +40,7 @@ void RegisterMorphologyFilters() {
   using ResidentGrey = GrayscaleDilateImageFilter<Shorts, GPUImage<short, 3>, Kernel>;
   const Kernel ball = Kernel::Ball(Kernel::RadiusType::Filled(5));
   Add<Grey, ResidentGrey>("dilate_ball_5", 0, [=](auto& filter) { filter.SetKernel(ball); });
-  for (const int radius : {5, 25}) {
+  for (const int radius : {5, 25, 50}) {
     Add<Grey, ResidentGrey>("dilate_box_" + std::to_string(radius), 0,
                             [=](auto& filter) { filter.SetRadius(radius); });
   }

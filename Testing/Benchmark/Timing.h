@@ -2,9 +2,11 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <chrono>
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace voxa::benchmarks {
 
@@ -12,6 +14,16 @@ inline double SecondsFor(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The median of what `run` returns. It is called `most` times, or until that has taken half a second.
+inline double MedianSeconds(std::size_t most, const std::function<double()>& run) {
+  std::vector<double> times;
+  for (double total = 0; times.size() < most && total < 0.5; total += times.back()) {
+    times.push_back(run());
+  }
+  std::sort(times.begin(), times.end());
+  return (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2;
 }
 
 /// A case that times one run in each repetition. What it throws is reported as its error.

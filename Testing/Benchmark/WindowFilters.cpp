@@ -17,6 +17,8 @@ void RegisterFor() {
   }
   AddFilter<DiscreteGaussianImageFilter, TPixel>("gaussian_variance_4", weightSum,
                                                  [](auto& filter) { filter.SetVariance(4); });
+  AddFilter<DiscreteGaussianImageFilter, TPixel>("gaussian_variance_64", weightSum,
+                                                 [](auto& filter) { filter.SetVariance(64); });
   AddFilter<GradientMagnitudeImageFilter, TPixel>("gradient_magnitude", weightSum, [](auto&) {});
 
   using Input = itk::Image<TPixel, 3>;

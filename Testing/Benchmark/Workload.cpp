@@ -2,8 +2,13 @@
 
 #include <benchmark/benchmark.h>
 
+#include <voxa/detail/ApplicationThreads.h>
+
+#include <atomic>
 #include <cmath>
-#include <map>
+#include <optional>
+#include <stdexcept>
+#include <vector>
 
 #include "Timing.h"
 
@@ -11,90 +16,128 @@ namespace voxa::benchmarks {
 namespace {
 
 constexpr double kLargestInput = 3000;
+constexpr int kOddSlices = 301;
 
-/// The input and stock's result for the workload and size in hand. They are too large to keep for all.
+/// Calls `visit(begin, end)` for shares of `count` values, on all threads.
+void InShares(std::int64_t count, const std::function<void(std::int64_t, std::int64_t)>& visit) {
+  constexpr std::int64_t kShare = 1 << 20;
+  detail::ParallelFor(
+      detail::ApplicationThreads(), detail::DivideUp(count, kShare),
+      [&](std::int64_t share, int) { visit(share * kShare, std::min((share + 1) * kShare, count)); });
+}
+
+/// The input and the expected result for the workload and size in hand. They are too large to keep for all.
 struct Fixture {
   std::string key;
   itk::DataObject::Pointer input;
-  Subject stock;
-  Subject subject;
-  std::string warmFor;
+  Subject reference;
+  std::optional<detail::Volume>
+      expected; ///< Kept, since a modified input would make the reference run again.
 };
 
 Fixture& FixtureFor(const Workload& workload, int edge, const std::string& key) {
   static Fixture& fixture = *new Fixture;
   if (fixture.key != key) {
     fixture = {};
-    fixture = {key, workload.makeInput(edge), {}, {}, {}};
+    fixture = {key, workload.makeInput(edge == kOddSlices ? kEdges.back() : edge), {}, {}};
+    if (edge == kOddSlices) {
+      auto& image = dynamic_cast<itk::ImageBase<3>&>(*fixture.input);
+      itk::Size<3> size = image.GetBufferedRegion().GetSize();
+      size[2] = kOddSlices;
+      image.SetRegions(size);
+    }
   }
   return fixture;
 }
 
 /// Integer results that need not be exact may differ by 1.
 bool Agree(const detail::Volume& expected, const detail::Volume& actual, double weightSum) {
-  return detail::VisitPixelType(expected.format.type, [&](auto zero) {
+  std::atomic<bool> agree = expected.box == actual.box;
+  detail::VisitPixelType(expected.format.type, [&](auto zero) {
     using Value = decltype(zero);
     const double allowed =
         std::is_integral_v<Value> ? std::min(weightSum, 1.0) : 1e-5 * kLargestInput * weightSum;
     const auto* first = reinterpret_cast<const Value*>(expected.host);
     const auto* other = reinterpret_cast<const Value*>(actual.host);
-    return std::equal(first, first + expected.Bytes() / sizeof(Value), other,
-                      other + actual.Bytes() / sizeof(Value),
-                      [=](double a, double b) { return std::abs(a - b) <= allowed; });
+    InShares(expected.box.Pixels() * expected.format.components, [&](std::int64_t begin, std::int64_t end) {
+      if (agree && !std::equal(first + begin, first + end, other + begin,
+                               [=](double a, double b) { return std::abs(a - b) <= allowed; })) {
+        agree = false;
+      }
+    });
   });
+  return agree;
+}
+
+/// Checks against stock's result if that case has just run. Stock takes up to a minute on the largest cube,
+/// so there, without it, OpenCL is checked against the CPU back end.
+void Check(const Workload& workload, Fixture& fixture, int edge, Way way, const Subject& subject) {
+  const detail::Volume actual = subject.result().buffered;
+  if (!fixture.expected) {
+    const bool trustsCpu = edge > 256 && (way == Way::Resident || way == Way::HostToHost);
+    fixture.reference = workload.makeSubject(trustsCpu ? Way::Cpu : Way::Stock, fixture.input);
+    fixture.expected = fixture.reference.result().buffered;
+  }
+  if (!Agree(*fixture.expected, actual, workload.weightSum)) {
+    throw std::runtime_error(fixture.reference.report ? "the result differs from the CPU back end's"
+                                                      : "the result differs from stock ITK's");
+  }
 }
 
 void Measure(benchmark::State& state, const Workload& workload, int edge, Way way, const std::string& key) {
   Fixture& fixture = FixtureFor(workload, edge, key);
-  Subject& subject = way == Way::Stock ? fixture.stock : fixture.subject;
-  const std::string name = std::to_string(static_cast<int>(way));
-
-  if (way != Way::Stock && std::exchange(fixture.warmFor, name) != name) {
-    if (!fixture.stock.update) {
-      fixture.stock = workload.makeSubject(Way::Stock, fixture.input);
-    }
-    const detail::Volume expected = fixture.stock.result().buffered;
-    subject = workload.makeSubject(way, fixture.input);
-    subject.update();
-    if (!Agree(expected, subject.result().buffered, workload.weightSum)) {
-      state.SkipWithError("the result differs from stock ITK's");
-      return;
-    }
-  }
-  for ([[maybe_unused]] const auto iteration : state) {
-    if (way != Way::Resident) {
+  Subject subject;
+  const auto run = [&] {
+    if (way != Way::Resident || !subject.update) {
       subject = {};
       subject = workload.makeSubject(way, fixture.input);
     }
-    state.SetIterationTime(SecondsFor(subject.update));
+    return SecondsFor(subject.update);
+  };
+  if (way != Way::Stock) {
+    run();
   }
-  state.SetLabel(subject.report ? subject.report().device : "");
+  for ([[maybe_unused]] const auto iteration : state) {
+    state.SetIterationTime(MedianSeconds(edge < 128 ? 51 : way == Way::Stock ? 3 : 15, run));
+  }
+  if (way == Way::Stock) {
+    fixture.reference = subject;
+    fixture.expected = subject.result().buffered;
+  } else {
+    state.SetLabel(subject.report().device);
+    Check(workload, fixture, edge, way, subject);
+  }
 }
 
 } // namespace
 
 void FillWithNoise(const detail::Volume& volume) {
   detail::VisitPixelType(volume.format.type, [&](auto zero) {
-    std::uint64_t state = 1;
-    std::generate_n(reinterpret_cast<decltype(zero)*>(volume.host), volume.box.Pixels(), [&] {
-      state = state * 6364136223846793005 + 1442695040888963407;
-      return static_cast<decltype(zero)>(static_cast<double>(state >> 40) * 0x1p-24 * kLargestInput);
+    auto* pixels = reinterpret_cast<decltype(zero)*>(volume.host);
+    InShares(volume.box.Pixels(), [&](std::int64_t begin, std::int64_t end) {
+      std::uint64_t state = begin * begin + 1;
+      std::generate(pixels + begin, pixels + end, [&] {
+        state = state * 6364136223846793005 + 1442695040888963407;
+        return static_cast<decltype(zero)>(static_cast<double>(state >> 40) * 0x1p-24 * kLargestInput);
+      });
     });
   });
 }
 
 void Register(const Workload& workload) {
-  const std::map<Way, std::string> ways = {{Way::Stock, "stock"},
-                                           {Way::Cpu, "cpu"},
-                                           {Way::Auto, "auto"},
-                                           {Way::HostToHost, "host_to_host"},
-                                           {Way::Resident, "resident"}};
-  for (const int edge : kEdges) {
+  // Auto comes after OpenCL, and so finds its programs built.
+  const std::vector<std::pair<Way, std::string>> ways = {{Way::Stock, "stock"},
+                                                         {Way::Cpu, "cpu"},
+                                                         {Way::HostToHost, "host_to_host"},
+                                                         {Way::Auto, "auto"},
+                                                         {Way::Resident, "resident"}};
+  std::vector<int> edges(kEdges.begin(), kEdges.end());
+  edges.push_back(kOddSlices);
+  for (const int edge : edges) {
     const std::string key =
         workload.name + "/" + Traits(workload.type).name + "/" + std::to_string(edge) + "/";
     for (const auto& [way, name] : ways) {
-      const int repetitions = edge < 256 ? 51 : way != Way::Stock ? 15 : edge < 512 ? 3 : 1;
-      RegisterCase(key + name, repetitions,
+      RegisterCase(key + name, 1,
                    [=, way = way](benchmark::State& state) { Measure(state, workload, edge, way, key); });
     }
   }

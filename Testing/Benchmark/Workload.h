@@ -8,6 +8,7 @@
 #include <string>
 
 /// The benchmark's cases. Each is named workload/pixel type/edge length/way, and runs on a cube of noise.
+/// In place of an edge, 301 stands for that many slices of the largest cube.
 namespace voxa::benchmarks {
 
 enum class Way {
@@ -38,7 +39,7 @@ void RegisterLimits();
 void RegisterScaling();
 
 /// The edge lengths that every case is registered at.
-inline constexpr std::array<int, 4> kEdges = {16, 64, 256, 512};
+inline constexpr std::array<int, 5> kEdges = {16, 64, 128, 256, 512};
 
 void FillWithNoise(const detail::Volume& volume);
 
