@@ -52,6 +52,8 @@ def publish(folder: Path, page: Path) -> None:
             write_table(run.only(workloads), table, page, place)
         except KeyError as missing:
             print(f"The table {place} stays as it was, since the run lacks {missing}")
+        except ValueError as error:
+            print(error)
     try:
         benchmark_chart.draw(run, page.with_suffix(".png"))
     except (ImportError, KeyError) as missing:

@@ -4,6 +4,7 @@ They do the same work but do not give ITK's numbers, so their results are not ch
 """
 
 import importlib
+import math
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +16,24 @@ Filter = Callable[[Any], object]
 Workloads = dict[tuple[str, str], Filter]
 
 DTYPES = {"float": "float32", "short": "int16"}
+
+
+def turn(arrays: Any, ndimage: Any, order: int) -> Filter:
+    """The rotation of Testing/Benchmark/ResamplingFilters.cpp, with the axes in the order z, y, x."""
+    numpy = importlib.import_module("numpy")
+    matrix = numpy.eye(3)
+    for first, second, angle in ((2, 1, 0.3), (1, 0, 0.1), (0, 2, 0.2)):
+        plane = numpy.eye(3)
+        plane[first, first] = plane[second, second] = math.cos(angle)
+        plane[first, second], plane[second, first] = -math.sin(angle), math.sin(angle)
+        matrix = matrix @ plane
+    on_device = arrays.asarray(matrix)
+
+    def resample(image: Any) -> object:
+        centre = (numpy.asarray(image.shape) - 1) / 2
+        return ndimage.affine_transform(image, on_device, tuple(centre - matrix @ centre), order=order)
+
+    return resample
 
 
 def solid_workloads(arrays: Any, ndimage: Any) -> Workloads:
@@ -31,6 +50,8 @@ def solid_workloads(arrays: Any, ndimage: Any) -> Workloads:
         for radius in (1, 2):
             workloads[f"mean_radius_{radius}", pixel] = clamped(ndimage.uniform_filter, size=2 * radius + 1)
             workloads[f"median_radius_{radius}", pixel] = clamped(ndimage.median_filter, size=2 * radius + 1)
+        for name, order in (("nearest", 0), ("linear", 1), ("cubic", 3)):
+            workloads[f"resample_{name}", pixel] = turn(arrays, ndimage, order)
         for sigma in (2, 8):
             # As many taps as ITK's default error allows.
             gaussian = clamped(ndimage.gaussian_filter, sigma=sigma, truncate=2.6)

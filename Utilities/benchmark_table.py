@@ -204,7 +204,11 @@ TABLES = {
 }
 
 # For each mark in the page, its table and the workloads that it shows.
-FAMILIES = {"denoising": "median|bilateral|gradient_diffusion|curvature", "morphology": "dilate|distance"}
+FAMILIES = {
+    "denoising": "median|bilateral|gradient_diffusion|curvature",
+    "morphology": "dilate|distance",
+    "resampling": "resample|warp|demons",
+}
 PLACES = {name: (name, "") for name in TABLES}
 for side in ("gpu", "cpu"):
     PLACES[side] = (side, f"(?!{'|'.join(FAMILIES.values())})")

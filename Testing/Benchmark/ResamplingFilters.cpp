@@ -48,7 +48,8 @@ const GPUImage<TPixel, 3>* CompanionOf(const itk::DataObject* object,
     image->Allocate();
     const auto edge = static_cast<std::int64_t>(input.GetLargestPossibleRegion().GetSize(0));
     TPixel* pixels = image->GetBufferPointer();
-    for (std::int64_t i = 0; i < edge * edge * edge; ++i) {
+    const auto count = static_cast<std::int64_t>(input.GetLargestPossibleRegion().GetNumberOfPixels());
+    for (std::int64_t i = 0; i < count; ++i) {
       const auto [x, y, z] = detail::ToTriple({i % edge, i / edge % edge, i / edge / edge});
       pixels[i] = valueAt(x, y, z);
     }
