@@ -1,4 +1,4 @@
-// A device that fails while it holds the state of an iterative filter.
+// Iterative filters on a device that fails while it holds their state, and under Auto.
 
 #include <voxa/GradientAnisotropicDiffusionImageFilter.h>
 
@@ -63,6 +63,23 @@ TEST_CASE("A small transfer does not set the chunk size of a large one") {
 
 TEST_CASE("The CPU takes over iterations wherever the device fails", "[long]") {
   Machine().Play("each call fails in turn during iterations");
+}
+
+TEST_CASE("iterations meet a GPU that has run them", "[.scenario]") {
+  using Floats = itk::Image<float, 3>;
+  const auto filter = GradientAnisotropicDiffusionImageFilter<Floats, Floats>::New();
+  filter->SetInput(NoiseImage<Floats>({64, 64, 32}));
+  filter->SetNumberOfIterations(4);
+  filter->SetNumberOfWorkUnits(1);
+  for (const Backend backend : {Backend::OpenCL, Backend::Auto}) {
+    filter->SetBackend(backend);
+    filter->Update();
+  }
+  CHECK_THAT(filter->GetLastRun().reason, Catch::Contains("the GPU is faster"));
+}
+
+TEST_CASE("Auto waits for no program that an iteration does not use", "[drivers]") {
+  Machine("gpu").Play("iterations meet a GPU that has run them");
 }
 
 } // namespace

@@ -76,7 +76,7 @@ Facts FactsOf(const Extremum& extremum) {
 Facts FactsOf(const LineExtremum& line) {
   Extent reach{};
   reach[line.axis] = line.radius;
-  return {reach, 10};
+  return {reach, 22};
 }
 
 Facts FactsOf(const Relabel& /*labels*/) {

@@ -29,11 +29,19 @@ bool Repays(double saving, double investment) {
   return repays;
 }
 
+/// An iteration starts from its input itself instead, so this program would never come to be built.
+bool ChangesNothing(const Sketch& sketch) {
+  const auto* function = std::get_if<Pointwise>(&sketch.engine);
+  return function != nullptr && function->kind == Pointwise::Kind::Convert &&
+         sketch.task.inputs[0].format == sketch.task.output.format;
+}
+
 int CountUnbuiltPrograms(const Job& job, DeviceProcessor& device) {
   const Operation operation = Lower(job.operation, device);
   int unbuilt = 0;
   for (const Sketch& sketch : SketchTasks(operation, job.box, job.box)) {
-    unbuilt += device.IsBuilt(sketch.engine, sketch.task) ? 0 : 1;
+    const bool isPassedOver = operation.loop && ChangesNothing(sketch);
+    unbuilt += isPassedOver || device.IsBuilt(sketch.engine, sketch.task) ? 0 : 1;
   }
   return unbuilt;
 }
