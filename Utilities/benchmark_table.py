@@ -61,8 +61,11 @@ def ratio(top: float | None, bottom: float | None) -> float | None:
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
+    """Without the columns that are empty."""
     rule = ["---", "---"] + ["--:"] * (len(header) - 2)
-    return "\n".join("| " + " | ".join(cells) + " |" for cells in [header, rule, *rows])
+    shown = [column for column in range(len(header)) if any(row[column] for row in rows)]
+    lines = [" | ".join(cells[column] for column in shown) for cells in [header, rule, *rows]]
+    return "\n".join(f"| {line} |" for line in lines)
 
 
 def title(workload: str) -> str:
@@ -132,20 +135,25 @@ def flat_table(run: Run) -> str:
 
 
 def summary_table(run: Run) -> str:
+    start = run.times["limit", "float", 0, "start"]
+    first = run.times["mean_radius_1", "float", 128, "first_call"]
     rows = []
     for name, edge, way, peer, rival in (
         ("Resident", 512, "resident", "cupy", "CuPy"),
         ("CPU back end", 128, "cpu", "stock", "Stock ITK"),
         ("CPU back end", 128, "cpu", "scipy", "SciPy"),
     ):
-        gains = [run.times[(*row, edge, peer)] / run.times[(*row, edge, way)] for row in run.rows(edge, peer)]
+        pairs = [
+            (time, run.times.get((*key[:3], way)))
+            for key, time in run.times.items()
+            if key[2:] == (edge, peer)
+        ]
+        gains = [theirs / ours for theirs, ours in pairs if ours is not None]
+        if not gains:
+            continue
         figures = [statistics.geometric_mean(gains), min(gains)]
         rows.append([f"{name}, {edge} cubed", rival, str(len(gains)), *map(number, figures)])
     text = table(["Voxa", "Against", "Cases", "Times faster, geometric mean", "Least"], rows)
-    start, first = (
-        run.times["limit", "float", 0, "start"],
-        run.times["mean_radius_1", "float", 128, "first_call"],
-    )
     return (
         f"{text}\n\nStarting the driver: {number(start)} ms. The first filter after it: {number(first)} ms."
     )
