@@ -28,9 +28,11 @@ fs::path FindHelper() {
     return *chosen;
   }
   const fs::path programs = ExecutablePath().parent_path();
+  const fs::path libraries = LibraryPath().parent_path();
+  const fs::path installed = VOXA_HELPER_INSTALLED;
   for (const fs::path& path :
-       {LibraryPath().parent_path() / VOXA_HELPER_FROM_LIBRARY, programs / VOXA_HELPER_FROM_PROGRAMS,
-        programs / fs::path(VOXA_HELPER_INSTALLED).filename(), fs::path(VOXA_HELPER_INSTALLED)}) {
+       {libraries / installed.filename(), libraries / VOXA_HELPER_FROM_LIBRARY,
+        programs / VOXA_HELPER_FROM_PROGRAMS, programs / installed.filename(), installed}) {
     std::error_code ignored;
     if (path.is_absolute() && fs::is_regular_file(path, ignored)) {
       return path;
