@@ -92,11 +92,13 @@ PixelFormat Chain::OutputFormat() const {
 Chain::Result Chain::Run(MirroredVolume input, MirroredVolume& output, const Options& options) const {
   std::vector<Job> jobs;
   for (const Stage& stage : m_Stages) {
-    const bool downloads = &stage == &m_Stages.back() && !options.endsOnDevice;
+    const bool isLast = &stage == &m_Stages.back();
+    const bool downloads = isLast && !options.endsOnDevice;
     // Steps that keep the grid work on whatever box they are given.
-    const Box box = stage.operation.grid ? stage.operation.grid->Bounds()
-                    : jobs.empty()       ? input.host.box
-                                         : jobs.back().box;
+    const Box box = isLast                 ? output.host.box
+                    : stage.operation.grid ? stage.operation.grid->Bounds()
+                    : jobs.empty()         ? input.host.box
+                                           : jobs.back().box;
     jobs.push_back({stage.operation, box, options.request, options.threads,
                     downloads ? Delivery::Host : Delivery::Device, nullptr, nullptr, nullptr,
                     options.endsOnDevice});

@@ -48,7 +48,8 @@ public:
   /// Whether the output has the input's type because each step keeps it.
   bool KeepsType() const { return m_KeepsType; }
 
-  /// Takes the input, so that it is freed as soon as the first step is done with it.
+  /// Takes the input, so that it is freed as soon as the first step is done with it. The output may be a part
+  /// of the result, unless the last step is iterative.
   Result Run(MirroredVolume input, MirroredVolume& output, const Options& options) const;
 
 private:
