@@ -1,0 +1,15 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+/// The private extension `voxa._core`. The package's Python code gives it checked values, x first.
+namespace voxa::detail::python {
+
+namespace nb = nanobind;
+
+void BindSteps(nb::module_& module);
+void BindVolumes(nb::module_& module);
+void BindArguments(nb::module_& module);
+void BindPlans(nb::module_& module);
+
+} // namespace voxa::detail::python

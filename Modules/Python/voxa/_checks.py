@@ -1,0 +1,34 @@
+"""Checks of single arguments, whose errors name them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def numbers_in(name: str, value: Any, *, whole: bool = False) -> NDArray[np.float64]:
+    """A number, or an array of them of any shape."""
+    wanted = "whole numbers" if whole else "numbers"
+    try:
+        values = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} takes {wanted} in a regular array, not {value!r}") from None
+    if values.dtype.kind not in "iuf" and not (values.dtype.kind == "b" and values.ndim > 0 and not whole):
+        raise TypeError(f"{name} takes {wanted}, not {value!r}")
+    if whole and values.dtype.kind == "f" and (values != np.floor(values)).any():
+        raise ValueError(f"{name} takes {wanted}, not {value!r}")
+    return values.astype(np.float64)
+
+
+def flag_in(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def choice_in(name: str, value: object, choices: Sequence[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        error = ValueError if isinstance(value, str) else TypeError
+        raise error(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+    return value

@@ -1,0 +1,104 @@
+"""The compiled extension. Its lists of three run from x to z."""
+
+import enum
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+version: str
+
+Backend = enum.Enum("Backend", "auto opencl cpu")
+PixelType = enum.Enum("PixelType", "uint8 int8 uint16 int16 uint32 int32 float32 float64")
+Kind = enum.Enum("Kind", "INTEGER REAL FLAG TYPE CHOICE IMAGE GRID TRANSFORM")
+Count = enum.Enum("Count", "ONE PER_AXIS LIST")
+Yields = enum.Enum("Yields", "ROUNDED EVOLVED SAME FLOAT REAL MASK CHOSEN")
+Components = enum.Enum("Components", "ONE GRADIENT SYMMETRIC_MATRIX DISPLACEMENT")
+
+class RunReport:
+    backend: Backend
+    device: str
+    reason: str
+    uploaded_bytes: int
+    downloaded_bytes: int
+    slabs: int
+    seconds: float
+
+class DeviceInfo: ...
+
+class Parameter:
+    name: str
+    help: str
+    kind: Kind
+    count: Count
+    unit: str
+    choices: list[str]
+    fallback: float | None
+    when_absent: str
+    is_required: bool
+
+class Step:
+    name: str
+    filter: str
+    summary: str
+    yields: Yields
+    parameters: list[Parameter]
+    components: Components
+    regrids: bool
+
+class Facts:
+    dimension: int
+    type: PixelType
+    size: Sequence[int]
+    spacing: Sequence[float]
+    origin: Sequence[float]
+    direction: Sequence[Sequence[float]]
+
+class Volume:
+    type: PixelType
+    @staticmethod
+    def view(buffer: NDArray[Any], type: PixelType, start: Sequence[int]) -> Volume: ...
+    def upload(self) -> Volume | None: ...
+    def download(self, buffer: NDArray[Any]) -> None: ...
+
+class PlacedVolume:
+    def __init__(self, facts: Facts, /) -> None: ...
+    def hold(self, buffer: NDArray[Any], components: int) -> None: ...
+
+class Mapping:
+    dimension: int
+    def add_affine(self, matrix: Sequence[Sequence[float]], offset: Sequence[float], /) -> None: ...
+    def add_field(self, field: PlacedVolume, /) -> None: ...
+    def add_spline(self, coefficients: PlacedVolume, /) -> None: ...
+
+class Arguments:
+    def set(self, parameter: Parameter, values: Sequence[float], /) -> None: ...
+    def attach(self, parameter: Parameter, value: PlacedVolume | Mapping, /) -> None: ...
+
+class Plan:
+    type: PixelType
+    components: int
+    keeps_type: bool
+    output: Facts
+    halo: list[int | None]
+    reads_locally: bool
+    def __init__(self, step: Step, arguments: Arguments, facts: Facts, itk_exact: bool, /) -> None: ...
+    def footprint(self, start: Sequence[int], size: Sequence[int], /) -> tuple[list[int], list[int]]: ...
+    def run(
+        self,
+        input: Volume,
+        buffer: NDArray[Any],
+        box: tuple[Sequence[int], Sequence[int]] | None,
+        backend: Backend,
+        ends_on_device: bool,
+        check: Callable[[], None],
+    ) -> tuple[Volume | None, list[RunReport], int]: ...
+
+def steps() -> list[Step]: ...
+def devices() -> list[DeviceInfo]: ...
+def warm_up() -> None: ...
+def set_cache_limit(size: int, /) -> None: ...
+def release_cached_memory() -> None: ...
+def allocate(size: int, /) -> NDArray[np.uint8]: ...
+def permute_components(buffer: NDArray[np.float32], order: Sequence[int]) -> None: ...

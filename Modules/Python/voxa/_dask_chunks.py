@@ -1,0 +1,49 @@
+"""What a worker does with one chunk of a Dask array."""
+
+import itertools
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _planes, _runtime
+from ._job import Job
+from ._layout import Layout, three
+
+
+def edges_of(chunks: Sequence[Sequence[int]]) -> list[list[int]]:
+    return [[0, *itertools.accumulate(lengths)] for lengths in chunks]
+
+
+def x_first(layout: Layout, values: Sequence[int], missing: int) -> list[int]:
+    """Those of the spatial axes, given one for each of the array's."""
+    return three([values[axis] for axis in reversed(layout.spatial_axes)], missing)
+
+
+def filter_part(job: Job, pixels: NDArray[Any], start: Sequence[int], box: Sequence[range]) -> NDArray[Any]:
+    """Computes `box` of the result from the pixels that begin at `start`, as if there were no others.
+
+    It takes the whole image's plan and indices, so that the arithmetic is that of the whole image.
+    """
+    _fit_cache_to_worker()
+    plan = job.plan_for(pixels)
+    part = plan.scalar_output.with_shape(tuple(len(span) for span in box))
+    # NumPy's own memory is freed at once when the worker drops the chunk.
+    results = np.empty(_planes.planar_shape(part) + plan.components, plan.result_dtype)
+    planes = _planes.split(pixels, job.layout, plan.pixel_type, x_first(job.layout, start, 0))
+    plan.run(planes, results, box=(x_first(part, [span.start for span in box], 0), three(part.grid.size, 1)))
+    return _planes.join(results, part)
+
+
+def _fit_cache_to_worker() -> None:
+    """A worker cannot spill Voxa's idle memory, and is killed if it goes over its limit."""
+    if "distributed" not in sys.modules:
+        return
+    try:
+        limit = sys.modules["distributed"].get_worker().memory_manager.memory_limit
+    except ValueError:
+        return  # This is no worker.
+    if limit:
+        _runtime.suggest_cache_limit(min(limit // 16, 2**30))

@@ -1,0 +1,66 @@
+"""A function for each step of the table."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from . import _arguments, _containers, _core, _device_image, _recent, _signatures
+from ._checks import choice_in, flag_in
+from ._job import Job
+from ._table import STEPS
+
+
+def _prepare(
+    step: str,
+    /,
+    image: Any,
+    spacing: object = None,
+    channel_axis: object = None,
+    backend: object = "auto",
+    itk_exact: object = False,
+    **arguments: object,
+) -> tuple[Job, Any]:
+    """The job, and its pixels: a NumPy array, a Dask array or a DeviceImage."""
+    if isinstance(image, _device_image.DeviceImage):
+        pixels, layout = image, _device_image.layout_of(image, spacing, channel_axis)
+    else:
+        pixels, layout = _containers.unpack(image, spacing, channel_axis)
+    values = _arguments.convert(step, arguments, layout)
+    backend = choice_in("backend", backend, list(_core.Backend.__members__))
+    return Job(step, values, layout, backend, flag_in("itk_exact", itk_exact)), pixels
+
+
+def _apply(step: str, signature: inspect.Signature, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    if plan := _recent.recall(step, args, kwargs):
+        return plan.run_on_host(args[0])
+
+    try:
+        arguments = signature.bind(*args, **kwargs).arguments
+    except TypeError as error:
+        raise TypeError(f"{step}(): {error}") from None
+    job, pixels = _prepare(step, **arguments)
+    if isinstance(pixels, _device_image.DeviceImage):
+        return _device_image.apply(job, pixels)
+    if _containers.is_dask_array(pixels):
+        from . import _dask
+
+        return _dask.apply(job, pixels)
+    plan = job.plan_for(pixels)
+    _recent.remember(step, args, kwargs, plan)
+    return plan.output.container.pack(plan.run_on_host(pixels))
+
+
+def _make_function(step: str) -> Callable[..., Any]:
+    signature = _signatures.signature(step)
+
+    def function(*args: Any, **kwargs: Any) -> Any:
+        return _apply(step, signature, args, kwargs)
+
+    function.__name__ = function.__qualname__ = step
+    function.__module__ = "voxa"
+    function.__doc__ = _signatures.docstring(step)
+    vars(function)["__signature__"] = signature
+    return function
+
+
+FUNCTIONS = {step: _make_function(step) for step in STEPS}

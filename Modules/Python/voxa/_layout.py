@@ -1,0 +1,107 @@
+"""All that is known of an image apart from its pixels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Where the pixels lie. Axes come x first, which is the array's last spatial axis."""
+
+    size: tuple[int, ...]
+    spacing: tuple[float, ...]
+    origin: tuple[float, ...]
+    direction: tuple[tuple[float, ...], ...]
+
+    @property
+    def dimension(self) -> int:
+        return len(self.size)
+
+    @staticmethod
+    def of(facts: _core.Facts) -> "Grid":
+        axes = slice(facts.dimension)
+        direction = tuple(tuple(row[axes]) for row in facts.direction[axes])
+        return Grid(tuple(facts.size[axes]), tuple(facts.spacing[axes]), tuple(facts.origin[axes]), direction)
+
+    def facts(self, pixel_type: _core.PixelType) -> _core.Facts:
+        facts = _core.Facts()
+        facts.dimension = self.dimension
+        facts.type = pixel_type
+        facts.size = three(self.size, 1)
+        facts.spacing = three(self.spacing, 1.0)
+        facts.origin = three(self.origin, 0.0)
+        facts.direction = three_by_three(self.direction)
+        return facts
+
+
+class Container:
+    """What the caller keeps pixels in. This base class stands for arrays."""
+
+    counts_from_x = False
+
+    def on(self, grid: Grid) -> "Container":
+        """For a result that has another grid."""
+        return self
+
+    def pack(self, pixels: NDArray[Any]) -> Any:
+        return pixels
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`shape` and `channel_axes` are those of the pixels as an array, also for a SimpleITK or ITK image."""
+
+    container: Container
+    dtype: np.dtype[Any]
+    shape: tuple[int, ...]
+    channel_axes: tuple[int, ...]
+    grid: Grid
+
+    @cached_property
+    def channels(self) -> tuple[int, ...]:
+        return tuple(self.shape[axis] for axis in self.channel_axes)
+
+    @cached_property
+    def spatial_axes(self) -> list[int]:
+        return [axis for axis in range(len(self.shape)) if axis not in self.channel_axes]
+
+    def reordered(self, values: Sequence[T]) -> list[T]:
+        """Turns per-axis values from the caller's order to x first, or back."""
+        return list(values if self.container.counts_from_x else reversed(values))
+
+    def with_shape(self, shape: tuple[int, ...]) -> "Layout":
+        """Of a part of the image."""
+        size = tuple(shape[axis] for axis in reversed(self.spatial_axes))
+        return replace(self, shape=shape, grid=replace(self.grid, size=size))
+
+    def with_components(self, lengths: tuple[int, ...]) -> "Layout":
+        """With these axes at the end."""
+        shape = self.shape + lengths
+        return replace(
+            self, shape=shape, channel_axes=(*self.channel_axes, *range(len(self.shape), len(shape)))
+        )
+
+    def on(self, grid: Grid) -> "Layout":
+        if grid == self.grid:
+            return self
+        lengths = dict(zip(reversed(self.spatial_axes), grid.size, strict=True))
+        shape = tuple(lengths.get(axis, length) for axis, length in enumerate(self.shape))
+        return replace(self, container=self.container.on(grid), shape=shape, grid=grid)
+
+
+def three(values: Sequence[T], missing: T) -> list[T]:
+    """A 2-D image is a 3-D one with one slice."""
+    return [*values, missing][:3]
+
+
+def three_by_three(matrix: Sequence[Sequence[float]]) -> list[list[float]]:
+    return three([three(row, 0.0) for row in matrix], [0.0, 0.0, 1.0])

@@ -1,0 +1,61 @@
+"""Checks the arguments that are images or transforms, and puts them in the space of the filtered image."""
+
+from typing import Any
+
+import numpy as np
+
+from . import _containers, _core, _device_image, _itk_transforms
+from ._attachments import Affine, Field, OtherImage, Transform
+from ._checks import numbers_in
+from ._layout import Layout
+
+
+def image_in(name: str, value: Any, kind: _core.Kind, layout: Layout) -> OtherImage:
+    pixels, other = _unpack(name, value, layout)
+    if kind is _core.Kind.GRID:
+        return OtherImage(other.grid)
+    if _containers.is_dask_array(pixels):
+        raise TypeError(f"{name} is read whole, and so cannot be a Dask array")
+    pixels = np.asarray(pixels).transpose(*other.spatial_axes, *other.channel_axes)
+    return OtherImage(other.grid, pixels.reshape(*other.grid.size[::-1], -1))
+
+
+def transform_in(name: str, value: Any, layout: Layout) -> Transform:
+    dimension = layout.grid.dimension
+    if _itk_transforms.is_transform(value):
+        if not layout.container.counts_from_x:
+            raise TypeError(f"{name} works in x, y, z, so the image must be a SimpleITK or ITK image too")
+        return Transform(_itk_transforms.dimension_of(value), _itk_transforms.moves_of(value))
+
+    if _containers.is_image(value) or len(getattr(value, "shape", ())) > 2:
+        field = image_in(name, value, _core.Kind.IMAGE, layout)
+        if field.pixels is None or field.pixels.shape[-1] != dimension or field.pixels.dtype.kind != "f":
+            raise ValueError(f"{name} is no displacement field, which has a real component for each axis")
+        return Transform(field.grid.dimension, [Field(field.grid, field.pixels)])
+
+    matrix = numbers_in(name, value)
+    if matrix.shape == (dimension + 1,) * 2 and np.allclose(matrix[-1], np.eye(dimension + 1)[-1], 0, 1e-12):
+        matrix = matrix[:-1]
+    if matrix.shape != (dimension, dimension + 1) or not np.isfinite(matrix).all():
+        raise ValueError(
+            f"{name} must be a finite affine matrix of {dimension} or {dimension + 1} rows and "
+            f"{dimension + 1} columns, a displacement field, or a SimpleITK or ITK transform"
+        )
+    return Transform(dimension, [Affine(matrix[:, :-1], matrix[:, -1])])
+
+
+def _unpack(name: str, value: Any, layout: Layout) -> tuple[Any, Layout]:
+    """An array has the filtered image's spacing. Any axes beyond the spatial ones come last."""
+    try:
+        if isinstance(value, _device_image.DeviceImage):
+            pixels, other = value, _device_image.layout_of(value, None, None)
+        elif _containers.is_image(value):
+            pixels, other = _containers.unpack(value, None, None)
+        else:
+            channel_axes = list(range(layout.grid.dimension, np.ndim(value)))
+            pixels, other = _containers.unpack(value, layout.grid.spacing[::-1], channel_axes)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{name}: {error}") from None
+    if other.container.counts_from_x != layout.container.counts_from_x:
+        raise TypeError(f"{name} and image must both be arrays, or both SimpleITK or ITK images")
+    return pixels, other

@@ -1,0 +1,157 @@
+"""Each filter's signature and docstring, from the table of steps."""
+
+import inspect
+import textwrap
+from dataclasses import dataclass
+
+from . import _core
+from ._table import PARAMETERS, STEPS
+
+_REQUIRED = inspect.Parameter.empty
+
+
+@dataclass(frozen=True)
+class _Argument:
+    name: str
+    annotation: str
+    default: object
+    help: str
+
+
+class _Source(str):
+    """An annotation that is shown without quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+_IMAGE = _Argument(
+    "image",
+    "array, Dask array, SimpleITK.Image, itk.Image or DeviceImage",
+    _REQUIRED,
+    "It has 2 or 3 spatial axes, and is left unchanged. Values for each axis come in the order of an array's "
+    "axes, and as x, y, z for a SimpleITK or ITK image.",
+)
+_COMMON = [
+    _Argument(
+        "spacing",
+        "float | Sequence[float] | NDArray[Any] | None",
+        None,
+        "The distance between an array's pixels, which is 1 if not given. Images have their own.",
+    ),
+    _Argument(
+        "channel_axis",
+        "int | Sequence[int] | None",
+        None,
+        "The axes that are not spatial. Each channel is filtered by itself. Required above 3-D.",
+    ),
+    _Argument(
+        "backend",
+        "Literal['auto', 'opencl', 'cpu']",
+        "auto",
+        "Where to run. With any but 'auto', the filter runs there or raises RuntimeError.",
+    ),
+    _Argument("itk_exact", "bool", False, "Truncate integers as ITK does, and do not round them."),
+]
+_PIXELS = {
+    _core.Yields.ROUNDED: "the input's type",
+    _core.Yields.EVOLVED: "the input's type, or a real one with itk_exact",
+    _core.Yields.SAME: "the input's type",
+    _core.Yields.FLOAT: "float32",
+    _core.Yields.REAL: "float32, or float64 where that cannot hold the input",
+    _core.Yields.MASK: "uint8",
+    _core.Yields.CHOSEN: "the chosen type",
+}
+
+
+def signature(step: str) -> inspect.Signature:
+    """Only the image and the step's first argument go by position, so that the table is free to grow."""
+    own = _own_arguments(step)
+    by_position = own[:1] if own and own[0].annotation != "bool" else []
+    return inspect.Signature(
+        [inspect.Parameter("image", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
+        + [
+            inspect.Parameter(
+                argument.name,
+                inspect.Parameter.POSITIONAL_OR_KEYWORD
+                if argument in by_position
+                else inspect.Parameter.KEYWORD_ONLY,
+                default=argument.default,
+                annotation=_Source(argument.annotation),
+            )
+            for argument in own + _COMMON
+        ]
+    )
+
+
+def docstring(step: str) -> str:
+    declared = STEPS[step]
+    result = f"Of the same kind as the image. Its pixels have {_PIXELS[declared.yields]}."
+    if declared.components is not _core.Components.ONE:
+        result += " The components lie along a new last axis. For an array they follow the order of its axes."
+    lines = [f"{declared.summary}.", "", f"This is Voxa's {declared.filter}ImageFilter.", ""]
+    lines += ["Parameters", "----------"]
+    for argument in (_IMAGE, *_own_arguments(step), *_COMMON):
+        default = "" if argument.default is _REQUIRED else f", default {argument.default!r}"
+        lines += [f"{argument.name} : {argument.annotation}{default}", *_indented(argument.help)]
+    return "\n".join([*lines, "", "Returns", "-------", "image", *_indented(result), ""])
+
+
+def _indented(text: str) -> list[str]:
+    return textwrap.wrap(text, 79, initial_indent="    ", subsequent_indent="    ")
+
+
+def _own_arguments(step: str) -> list[_Argument]:
+    arguments = [
+        _Argument(name, _annotation(parameter), _default(parameter), _help(name, parameter))
+        for name, parameter in PARAMETERS[step].items()
+    ]
+    return sorted(arguments, key=lambda argument: argument.default is not _REQUIRED)
+
+
+def _annotation(parameter: _core.Parameter) -> str:
+    one = {
+        _core.Kind.INTEGER: "int",
+        _core.Kind.REAL: "float",
+        _core.Kind.FLAG: "bool",
+        _core.Kind.TYPE: "DTypeLike",
+        _core.Kind.CHOICE: f"Literal{parameter.choices}",
+        _core.Kind.IMAGE: "Any",
+        _core.Kind.GRID: "Any",
+        _core.Kind.TRANSFORM: "Any",
+    }[parameter.kind]
+    annotation = {
+        _core.Count.ONE: one,
+        _core.Count.PER_AXIS: f"{one} | Sequence[{one}] | NDArray[Any]",
+        _core.Count.LIST: "ArrayLike",
+    }[parameter.count]
+    return f"{annotation} | None" if parameter.when_absent else annotation
+
+
+def _default(parameter: _core.Parameter) -> object:
+    if parameter.fallback is None:
+        return _REQUIRED if parameter.is_required else None
+    if parameter.kind is _core.Kind.CHOICE:
+        return parameter.choices[int(parameter.fallback)]
+    if parameter.kind is _core.Kind.FLAG:
+        return bool(parameter.fallback)
+    return int(parameter.fallback) if parameter.kind is _core.Kind.INTEGER else parameter.fallback
+
+
+def _help(name: str, parameter: _core.Parameter) -> str:
+    if name == "axis":
+        return "Which of the spatial axes: 0 is an array's first, and an image's x."
+    text = parameter.help + (f", in {parameter.unit}." if parameter.unit else ".")
+    if parameter.count is _core.Count.PER_AXIS:
+        text += " One value, or one for each axis."
+    if parameter.kind in (_core.Kind.IMAGE, _core.Kind.GRID):
+        text += " An image, or beside an array an array of the same spacing, with any components last."
+    if parameter.kind is _core.Kind.TRANSFORM:
+        text += " An affine matrix, a displacement field, or beside an image a SimpleITK or ITK transform."
+    if "LPS" in parameter.help:
+        text += " For an array, points and vectors follow the order of its axes."
+    if name == "weights":
+        text += " Or an array that is indexed as the pixels' array is; its shape then gives the radius."
+    if parameter.when_absent:
+        text += f" None means {parameter.when_absent}."
+    return text
