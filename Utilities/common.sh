@@ -6,7 +6,8 @@ declare -A voxa_packages=(
            opencl-clhpp-headers libteem-dev libisal-dev libbz2-dev libtiff-dev nlohmann-json3-dev"
   [test]="ninja-build ccache catch2 libbenchmark-dev libeigen3-dev pocl-opencl-icd oclgrind
           insighttoolkit5-examples teem-apps locales libopencv-features2d-dev"
-  [lint]="clang-format clang-tidy git python3-venv"
+  [python]="python3-dev python3-venv"
+  [lint]="clang-format clang-tidy git"
   [packaging]="dpkg-dev file git"
 )
 
@@ -47,6 +48,13 @@ quietly() {
     return 1
   }
 }
+
+# Fills build/venv with what builds, tests and checks the Python package. CMake then takes `with_python`.
+python_tools() {
+  [[ -x build/venv/bin/pip ]] || python3 -m venv build/venv
+  quietly build/venv/bin/pip install -r Utilities/requirements.txt
+}
+with_python=(-DVOXA_BUILD_PYTHON=ON -DPython_EXECUTABLE="$PWD/build/venv/bin/python")
 
 jobs=$(getconf _NPROCESSORS_ONLN)
 

@@ -1,0 +1,114 @@
+"""Device images, devices and run reports."""
+
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import SimpleITK as sitk
+from support import FILTERS, assert_same, noise, run_python, some_arguments
+
+import voxa
+
+
+def test_a_chain_stays_on_the_device(opencl):
+    expected = pixels = noise(dtype="int16")
+    image = voxa.to_device(pixels)
+    for function in (voxa.mean, voxa.median, voxa.curvature_flow, voxa.gradient_magnitude):
+        expected = function(expected, backend="opencl")
+        assert (voxa.last_run().uploaded_bytes, voxa.last_run().downloaded_bytes) == (
+            pixels.nbytes,
+            expected.nbytes,
+        )
+        image = function(image, backend="opencl")
+        run = voxa.last_run()
+        assert (run.backend, run.uploaded_bytes, run.downloaded_bytes, image.is_on_device) == (
+            "opencl",
+            0,
+            0,
+            True,
+        )
+    assert_same(image.numpy(), expected)
+
+
+@pytest.mark.parametrize("name", FILTERS)
+def test_each_filter_takes_a_device_image(name):
+    function, arguments = getattr(voxa, name), some_arguments(name)
+    pixels, facts = noise((8, 2, 9, 10), "uint8"), {"spacing": (2, 1, 1.5), "channel_axis": 1}
+    expected = function(pixels, **arguments, **facts)
+    result = function(voxa.to_device(pixels, **facts), **arguments)
+    assert (result.shape, result.dtype) == (expected.shape, expected.dtype)
+    assert_same(result.numpy(), expected)
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int64", "float16", ">i2"])
+def test_types_that_the_device_lacks(dtype, backend):
+    pixels = (noise() // 128).astype(dtype)
+    assert_same(np.asarray(voxa.median(voxa.to_device(pixels), backend=backend)), voxa.median(pixels))
+
+
+def test_components_can_be_filtered_further(backend):
+    result = voxa.median(voxa.gradient(voxa.to_device(noise()), backend=backend), backend=backend)
+    assert_same(result.numpy(), voxa.median(voxa.gradient(noise(), backend=backend), channel_axis=-1))
+
+
+def test_a_device_image_never_changes(backend, monkeypatch):
+    monkeypatch.setenv("VOXA_BACKEND", backend)
+    pixels = noise()
+    image = voxa.to_device(pixels)
+    assert image.is_on_device == (backend == "opencl")
+    pixels[:] = 0
+    image.numpy()[:] = 0
+    with ThreadPoolExecutor(4) as threads:
+        for result in threads.map(lambda way: voxa.median(image, backend=way).numpy(), ["cpu", backend] * 4):
+            assert_same(result, voxa.median(noise()))
+    assert_same(pickle.loads(pickle.dumps(image)).numpy(), noise())
+
+
+def test_a_device_without_room(opencl, monkeypatch):
+    monkeypatch.setenv("VOXA_DEVICE_MEMORY", "1M")
+    pixels = noise((100, 64, 64))
+    result = voxa.median(voxa.to_device(pixels), backend="opencl")
+    assert voxa.last_run().slabs > 1
+    assert not result.is_on_device
+    assert_same(result.numpy(), voxa.median(pixels, backend="cpu"))
+
+
+def test_to_host_gives_the_kind_that_was_given():
+    image = sitk.GetImageFromArray(noise())
+    image.SetSpacing((0.5, 1, 2))
+    handle = voxa.mean(voxa.to_device(image), (2, 1, 0))
+    assert handle.spacing == handle.to_host().GetSpacing() == (0.5, 1, 2)
+    assert_same(sitk.GetArrayFromImage(handle.to_host()), voxa.mean(noise(), (0, 1, 2)))
+    assert voxa.to_device(handle) is handle
+    with pytest.raises(ValueError, match="spacing belongs in to_device"):
+        voxa.mean(handle, spacing=2)
+
+
+def test_the_report_names_a_listed_device(opencl):
+    voxa.mean(noise((2, 8, 8, 8)), channel_axis=0, backend="opencl")
+    run = voxa.last_run()
+    assert run.device in [device.name for device in voxa.devices()]
+    assert (run.reason, run.slabs) == ("backend= asked for it", 2)
+    assert run.seconds > 0
+
+
+def test_each_thread_has_its_own_report():
+    voxa.mean(noise())
+    with ThreadPoolExecutor(1) as threads:
+        assert threads.submit(voxa.last_run).result() is None
+    assert voxa.last_run().backend == "cpu"
+
+
+def test_a_machine_without_a_device(monkeypatch, tmp_path):
+    monkeypatch.setenv("OCL_ICD_VENDORS", str(tmp_path))
+    printed = run_python("""
+        voxa.warm_up()
+        image = voxa.mean(voxa.to_device(np.full((4, 4), 3)))
+        print(voxa.devices(), image.is_on_device, image.numpy().sum(), voxa.last_run().backend)
+        try:
+            voxa.mean(image, backend="opencl")
+        except RuntimeError as error:
+            print(error)
+    """)
+    assert printed.startswith("[] False 48 cpu\ncannot run on OpenCL")
