@@ -123,7 +123,7 @@ Chain::Result Chain::Run(MirroredVolume input, MirroredVolume& output, const Opt
     }
     const bool isLast = index + 1 == jobs.size();
     MirroredVolume next =
-        isLast ? std::move(output)
+        isLast ? std::exchange(output, {})
                : MirroredVolume{AllocateHostVolume(job.operation.passes.back().output, job.box), nullptr};
     RunReport& run = result.runs.emplace_back(Execute(job, current, next));
     current = std::move(next);
