@@ -15,9 +15,10 @@ from benchmark_table import PLACES, read_run, write_table
 # The cases that the page shows. Each is named workload/pixels/edge/way.
 CASES = [
     r"/start$|/128/first_call|^scaling/|_2d/",
-    r"/512/(copy|duplex|memcpy|stock|host_to_host|resident)",
+    r"^(?!demons).*/512/(copy|duplex|memcpy|stock|host_to_host|resident)",
+    r"^demons.*/256/(host_to_host|resident)",
     r"^(mean|gaussian).*/float/512/cpu",
-    r"/301/resident",
+    r"^(?!demons).*/301/resident",
     r"/256/(memcpy|stock|cpu)",
     r"/128/(stock|cpu|auto|host_to_host)",
     r"/(16|64)/(stock|auto)",

@@ -96,6 +96,18 @@ def cpu_table(run: Run) -> str:
     return table(["Filter", "Pixels", "Stock, ms", "Voxa, ms", "Times faster"], rows)
 
 
+def registration_table(run: Run) -> str:
+    rows = []
+    for workload, pixel in run.rows(256, "resident"):
+        stock, *ours = (
+            run.times[workload, pixel, 256, way] for way in ("stock", "cpu", "host_to_host", "resident")
+        )
+        figures = [figure for time in ours for figure in (time, stock / time)]
+        rows.append([title(workload), pixel, *map(number, [stock, *figures])])
+    header = [cell for way in ("CPU", "Host to host", "Resident") for cell in (f"{way}, ms", "Times faster")]
+    return table(["Filter", "Pixels", "Stock, ms", *header], rows)
+
+
 def memcpy_table(run: Run) -> str:
     rows = []
     for workload, pixel in run.rows(512, "cpu"):
@@ -203,6 +215,7 @@ TABLES = {
     "summary": (summary_table, ["resident", "cpu", "cupy", "scipy"]),
     "gpu": (gpu_table, ["resident", "cupy"]),
     "cpu": (cpu_table, ["cpu"]),
+    "registration": (registration_table, ["resident", "cpu"]),
     "memcpy": (memcpy_table, ["cpu"]),
     "choice": (choice_table, ["host_to_host", "cpu", "scipy"]),
     "flat": (flat_table, ["opencv"]),
@@ -215,11 +228,11 @@ TABLES = {
 FAMILIES = {
     "denoising": "median|bilateral|gradient_diffusion|curvature",
     "morphology": "dilate|distance",
-    "resampling": "resample|warp|demons",
+    "resampling": "resample|warp",
 }
 PLACES = {name: (name, "") for name in TABLES}
 for side in ("gpu", "cpu"):
-    PLACES[side] = (side, f"(?!{'|'.join(FAMILIES.values())})")
+    PLACES[side] = (side, f"(?!demons|{'|'.join(FAMILIES.values())})")
     PLACES |= {f"{side}-{family}": (side, workloads) for family, workloads in FAMILIES.items()}
 
 
