@@ -15,7 +15,15 @@ import voxa
 ENDLESS = "voxa.curvature_flow(np.ones((32, 32, 32), 'f'), 10**9, backend={!r})"
 
 
-def test_ctrl_c_from_another_thread_stops_a_filter(backend):
+@pytest.fixture
+def ctrl_c():
+    """A shell starts a background job with the signal ignored, and Python leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_from_another_thread_stops_a_filter(backend, ctrl_c):
     """That thread can only run if the filter has released the GIL."""
     before = voxa.curvature_flow(noise(), backend=backend)
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
