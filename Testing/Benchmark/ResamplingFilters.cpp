@@ -89,10 +89,9 @@ void RegisterResamplingFilters() {
   AddTurns<short>();
   Add<WarpImageFilter<Floats, Floats, Field>, WarpImageFilter<Floats, GPUImage<float, 3>, Field>>(
       "warp", 1, [](auto& filter) { filter.SetDisplacementField(CompanionOf(filter.GetInput(), Swirl)); });
-  // No pixel may be off by 0.01, which is the contract's bound for their root mean square.
   Add<DemonsRegistrationFilter<Floats, Floats, Field>,
       DemonsRegistrationFilter<Floats, Floats, GPUImage<Shift, 3>>>(
-      "demons_50_iterations", 1.0 / 3,
+      "demons_50_iterations", {0, 0.01},
       [](auto& filter) {
         filter.SetFixedImage(CompanionOf(filter.GetMovingImage(), SwirledTexture));
         filter.SetNumberOfIterations(50);

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <stdexcept>
 #include <vector>
@@ -69,6 +70,16 @@ bool Agree(const detail::Volume& expected, const detail::Volume& actual, double 
   return agree;
 }
 
+double RmsError(const detail::Volume& expected, const detail::Volume& actual) {
+  return detail::VisitPixelType(expected.format.type, [&](auto zero) {
+    const auto* first = reinterpret_cast<const decltype(zero)*>(expected.host);
+    const double sum = std::inner_product(first, first + expected.box.Pixels() * expected.format.components,
+                                          reinterpret_cast<const decltype(zero)*>(actual.host), 0.0,
+                                          std::plus(), [](double a, double b) { return (a - b) * (a - b); });
+    return std::sqrt(sum / static_cast<double>(expected.box.Pixels()));
+  });
+}
+
 /// Checks against stock's result if that case has just run. Stock takes up to a minute on the largest cube,
 /// so there, without it, OpenCL is checked against the CPU back end.
 void Check(const Workload& workload, Fixture& fixture, int edge, Way way, const Subject& subject) {
@@ -78,7 +89,11 @@ void Check(const Workload& workload, Fixture& fixture, int edge, Way way, const 
     fixture.reference = workload.makeSubject(trustsCpu ? Way::Cpu : Way::Stock, fixture.input);
     fixture.expected = fixture.reference.result().buffered;
   }
-  if (!Agree(*fixture.expected, actual, workload.weightSum)) {
+  if (workload.tolerance.rms > 0 && fixture.expected->box == actual.box) {
+    if (const double error = RmsError(*fixture.expected, actual); !(error <= workload.tolerance.rms)) {
+      throw std::runtime_error("the result's RMS error is " + std::to_string(error));
+    }
+  } else if (!Agree(*fixture.expected, actual, workload.tolerance.weightSum)) {
     throw std::runtime_error(fixture.reference.report ? "the result differs from the CPU back end's"
                                                       : "the result differs from stock ITK's");
   }

@@ -26,10 +26,18 @@ struct Subject {
   std::function<RunReport()> report; ///< Empty for stock.
 };
 
+/// How near a result must be to the reference.
+struct Tolerance {
+  Tolerance(double ofWeights, double ofAll = 0) : weightSum(ofWeights), rms(ofAll) {} // NOLINT(*-explicit-*)
+
+  double weightSum; ///< The contract's scale over the largest input; 0 where the result must be exact.
+  double rms;       ///< If it is above 0, it bounds the root mean square of the pixels' errors instead.
+};
+
 struct Workload {
   std::string name;
   detail::PixelType type;
-  double weightSum; ///< The contract's scale over the largest input; 0 where the result must be exact.
+  Tolerance tolerance;
   std::function<itk::DataObject::Pointer(int edge)> makeInput;
   std::function<Subject(Way, itk::DataObject*)> makeSubject;
 };
@@ -67,7 +75,7 @@ auto SetMainInput(TFilter& filter, const TImage* image) -> decltype(filter.SetMo
 
 /// Registers a filter. TResident is TFilter with a GPUImage for its output.
 template <typename TFilter, typename TResident, typename TConfigure>
-void Add(const std::string& name, double weightSum, const TConfigure& configure,
+void Add(const std::string& name, Tolerance tolerance, const TConfigure& configure,
          itk::DataObject::Pointer (*makeInput)(int edge) = MakeInput<typename InputOf<TFilter>::PixelType>) {
   using Pixel = typename InputOf<TFilter>::PixelType;
   const auto makeSubject = [=](Way way, itk::DataObject* object) -> Subject {
@@ -101,7 +109,7 @@ void Add(const std::string& name, double weightSum, const TConfigure& configure,
     subject.report = [filter] { return filter->GetLastRun(); };
     return subject;
   };
-  Register({name, *detail::FindPixelType<Pixel>(), weightSum, makeInput, makeSubject});
+  Register({name, *detail::FindPixelType<Pixel>(), tolerance, makeInput, makeSubject});
 }
 
 /// Registers a filter from TPixel to TOutputPixel whose template takes those two image types.
