@@ -4,8 +4,8 @@ set(VOXA_ITK_MODULES ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITK
                      ITKSmoothing ITKThresholding ITKTransform)
 voxa_find_itk(VOXA_ITK_LIBRARIES ${VOXA_ITK_MODULES})
 # Only the headers of Demons are needed. Its module's libraries would bring in FFTW.
-list(APPEND VOXA_ITK_MODULES ITKPDEDeformableRegistration)
-voxa_find_itk(unused_libraries ${VOXA_ITK_MODULES})
+set(VOXA_ITK_HEADER_MODULES ITKPDEDeformableRegistration)
+voxa_find_itk(unused_libraries ${VOXA_ITK_MODULES} ${VOXA_ITK_HEADER_MODULES})
 find_package(Threads REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 
@@ -32,6 +32,7 @@ install(TARGETS Voxa EXPORT VoxaTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INC
 
 # For the package's configuration file.
 set(VOXA_ITK_MODULES ${VOXA_ITK_MODULES} PARENT_SCOPE)
+set(VOXA_ITK_HEADER_MODULES ${VOXA_ITK_HEADER_MODULES} PARENT_SCOPE)
 set(VOXA_ITK_VERSION ${ITK_VERSION_MAJOR}.${ITK_VERSION_MINOR} PARENT_SCOPE)
 
 add_subdirectory(Core)

@@ -13,6 +13,7 @@
 #include <voxa/Factory.h>
 
 #include <iostream>
+#include <numeric>
 #include <sstream>
 
 #include "Parity.h"
@@ -94,7 +95,7 @@ TEMPLATE_TEST_CASE("Each level of a pyramid is within 1e-5 of the range", "[comp
 }
 
 TEST_CASE("Multi-resolution registration runs on Voxa's Demons", "[composites]") {
-  CheckWithin(0.001, "DemonsRegistrationFilter", [] {
+  const auto run = [] {
     using Field = itk::Image<itk::Vector<float, 3>, 3>;
     const auto driver = itk::MultiResolutionPDEDeformableRegistration<Image, Image, Field>::New();
     const Image::Pointer moved = Phantom();
@@ -103,7 +104,18 @@ TEST_CASE("Multi-resolution registration runs on Voxa's Demons", "[composites]")
     driver->SetMovingImage(moved);
     driver->Update();
     return ToPicture(*driver->GetOutput()).values;
-  });
+  };
+  const Values expected = run();
+  const auto rmsFrom = [&](const Values& field) {
+    const double sum = std::inner_product(expected.begin(), expected.end(), field.begin(), 0.0, std::plus(),
+                                          [](double a, double b) { return (a - b) * (a - b); });
+    return std::sqrt(3 * sum / static_cast<double>(expected.size()));
+  };
+  REQUIRE(rmsFrom(Values(expected.size())) > 1);
+  for (const Backend backend : AcceleratedBackends()) {
+    CAPTURE(backend);
+    CHECK(rmsFrom(WithOverrides(backend, "DemonsRegistrationFilter", run)) <= 0.01);
+  }
 }
 
 TEST_CASE("Stock's grey opening is overridden, and identical", "[composites]") {

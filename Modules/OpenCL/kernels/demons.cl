@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   double3 shift, force;
   double difference;
-  int isInside;
+  double count; // 1 if the pixel points into the moving image.
 } Outcome;
 
 // Central differences, or 0 across the image's border.
@@ -54,16 +54,17 @@ Outcome FindForce(Demons demons, __global const IN* field, __global const SAMPLE
   outcome.shift = (double3)(field[0], field[1], DIMENSION == 3 ? field[DIMENSION - 1] : 0);
   outcome.force = 0;
   outcome.difference = 0;
+  outcome.count = 0;
   const double3 point = PointAt(demons.lattice, pixel) + outcome.shift;
   const double3 index = Map(demons.toIndex, point);
-  outcome.isInside = Holds(demons.moving, index);
-  if (outcome.isInside) {
+  if (Holds(demons.moving, index)) {
     __global const FIXED* centre = fixedImage + Offset(demons.fixed, pixel);
     const double d = *centre - Linear(moving, demons.moving, index);
     const double3 g =
         USES_MOVING_GRADIENT ? MovingGradient(demons, moving, point) : FixedGradient(demons, centre, pixel);
     const double denominator = d * d * demons.perNormalizer + (g.x * g.x + g.y * g.y + g.z * g.z);
     outcome.difference = d;
+    outcome.count = 1;
     if (!(fabs(d) < demons.leastDifference || denominator < demons.leastDenominator)) {
       outcome.force = d / denominator * g;
     }

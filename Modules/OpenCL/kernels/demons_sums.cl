@@ -18,7 +18,7 @@ KERNEL void demons_sums(Frame frame, __global const IN* restrict field, __global
   for (int x = item % GROUP_X; x < length; x += GROUP_X) {
     const Outcome outcome = FindForce(demons, field, moving, fixedImage, row + (int3)(x, 0, 0));
     const double3 squares = outcome.force * outcome.force;
-    share += (double3)(outcome.difference * outcome.difference, outcome.isInside, squares.x + squares.y + squares.z);
+    share += (double3)(outcome.difference * outcome.difference, outcome.count, squares.x + squares.y + squares.z);
   }
   shares[item] = share;
   barrier(CLK_LOCAL_MEM_FENCE);

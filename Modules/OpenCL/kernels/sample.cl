@@ -12,10 +12,10 @@ double Mix(double a, double b, double fraction, bool isNeeded) {
 double Linear(__global const SAMPLE* image, Box box, double3 index) {
   const int3 before = Confine(box, convert_int3(floor(index + FLOOR_NUDGE)));
   const double3 t = index - convert_double3(before);
-  const int3 last = Last(box);
-  const int x = t.x > 0 && before.x < last.x;
-  const int y = t.y > 0 && before.y < last.y ? box.size[0] : 0;
-  const long z = DIMENSION == 3 && t.z > 0 && before.z < last.z ? (long)box.size[0] * box.size[1] : 0;
+  const int3 room = Confine(box, before + 1) - before;
+  const int x = t.x > 0 ? room.x : 0;
+  const int y = t.y > 0 ? room.y * box.size[0] : 0;
+  const long z = DIMENSION == 3 && t.z > 0 ? (long)room.z * box.size[0] * box.size[1] : 0;
   __global const SAMPLE* p = image + Offset(box, before);
   const double near = Mix(Mix(p[0], p[x], t.x, x), Mix(p[y], p[y + x], t.x, x), t.y, y);
   p += z;
