@@ -1,4 +1,5 @@
 #include <cmath>
+#include <utility>
 
 #include "CpuEngines.h"
 #include "Displacement.h"
@@ -37,9 +38,7 @@ public:
     }
     const bool isAffine = m_Gather.IsAffine();
     ForEachRow(piece, [&](const Extent& row) {
-      const Triple start = m_Gather.IndexOf(ToTriple({bounds.start[0], row[1], row[2]}));
-      const Triple end = m_Gather.IndexOf(ToTriple({bounds.End(0), row[1], row[2]}));
-      const Triple span = {end[0] - start[0], end[1] - start[1], end[2] - start[2]};
+      const auto [start, span] = isAffine ? SpanOf(row) : std::pair<Triple, Triple>();
       for (std::int64_t done = 0; done < piece.size[0]; done += kSampleRun) {
         const Extent first = {row[0] + done, row[1], row[2]};
         const std::int64_t count = std::min(kSampleRun, piece.size[0] - done);
@@ -53,6 +52,14 @@ public:
   }
 
 private:
+  /// The input index where a row of the whole output starts, and how far that moves along it.
+  std::pair<Triple, Triple> SpanOf(const Extent& row) const {
+    const Box& bounds = m_Gather.bounds;
+    const Triple start = m_Gather.IndexOf(ToTriple({bounds.start[0], row[1], row[2]}));
+    const Triple end = m_Gather.IndexOf(ToTriple({bounds.End(0), row[1], row[2]}));
+    return {start, {end[0] - start[0], end[1] - start[1], end[2] - start[2]}};
+  }
+
   void MoveEach(const Extent& first, std::int64_t count) const {
     const Places points = m_Indices.Get();
     m_Samples.lay(m_Gather.lattice, first, count, points);

@@ -21,7 +21,7 @@ Launch MakeLaunch(const FieldBlur& blur, const Task& task, const Limits& limits)
   launch.Define("ADDS", task.inputs.size() > 1);
   const std::vector<double> line = {static_cast<double>(blur.axis), static_cast<double>(blur.weights.size())};
   launch.arguments.push_back(Fields().Add(PixelType::Int32, line).AsValue());
-  launch.arguments.push_back(Fields().Add(work, blur.weights).Add(work, {0}).AsTable()); // Never empty.
+  launch.arguments.push_back(Fields().Add(work, blur.weights).AsTable());
   return launch;
 }
 

@@ -12,7 +12,7 @@ Argument TableOfMoves(const Gather& gather, const Task& task) {
     AddAll(table, move.map, hasField ? task.inputs[field + 1].box : Box{})
         .Add(PixelType::Int32, {static_cast<double>(move.kind), static_cast<double>(field)});
   }
-  return table.Add(PixelType::Float64, {0}).AsTable(); // A buffer cannot be empty.
+  return table.AsTable();
 }
 
 } // namespace

@@ -143,6 +143,11 @@ Fields& Fields::Add(PixelType type, const std::vector<double>& values) {
   return *this;
 }
 
+Argument Fields::AsTable() const {
+  return {Argument::Kind::Table,
+          m_Bytes.empty() ? std::string(sizeof(double), '\0') : m_Bytes}; // No buffer may be empty.
+}
+
 Argument Fields::AsValue() const {
   return {Argument::Kind::Value,
           m_Bytes + std::string((m_Alignment - m_Bytes.size() % m_Alignment) % m_Alignment, '\0')};

@@ -74,7 +74,7 @@ public:
   Fields& Add(PixelType type, const std::vector<double>& values);
 
   Argument AsValue() const;
-  Argument AsTable() const { return {Argument::Kind::Table, m_Bytes}; }
+  Argument AsTable() const;
 
 private:
   std::string m_Bytes;

@@ -64,7 +64,6 @@ Launch MakeLaunch(const Extremum& extremum, const Task& task, const Limits& limi
   window.Add(PixelType::Int32, {static_cast<double>(extremum.offsets.size())})
       .Add(PixelType::Int32, {least.begin(), least.end()});
   launch.arguments.push_back(window.Add(PixelType::Int32, {greatest.begin(), greatest.end()}).AsValue());
-  offsets.push_back(0); // No buffer may be empty.
   launch.arguments.push_back(Fields().Add(PixelType::Int32, offsets).AsTable());
   return launch;
 }

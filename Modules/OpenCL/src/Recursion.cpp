@@ -48,7 +48,7 @@ Launch MakeLaunch(const SplinePrefilter& filter, const Task& task, const Limits&
                     start.last, start.divisor});
   fields.Add(PixelType::Int32,
              {static_cast<double>(start.following.size()), static_cast<double>(filter.axis)});
-  const Argument following = Fields().Add(work, start.following).Add(work, {0}).AsTable(); // Never empty.
+  const Argument following = Fields().Add(work, start.following).AsTable();
   return LaunchLines("spline_prefilter", task, work, filter.axis, limits, {fields.AsValue(), following}, 1);
 }
 

@@ -1,9 +1,8 @@
 #include "voxa/detail/operations/Demons.h"
 
-#include <itkGaussianOperator.h>
-
 #include <utility>
 
+#include "operations/GaussianWeights.h"
 #include "voxa/detail/Error.h"
 #include "voxa/detail/operations/Resampling.h"
 
@@ -24,12 +23,8 @@ void AddSmoothing(Round& round, const DemonsParameters& parameters, const std::o
   for (int axis = 0; axis < (sigma ? parameters.moving.dimension : 1); ++axis) {
     FieldBlur blur{axis, {1}};
     if (sigma) {
-      itk::GaussianOperator<double, 1> kernel;
-      kernel.SetVariance((*sigma)[axis] * (*sigma)[axis]);
-      kernel.SetMaximumError(parameters.maximumError);
-      kernel.SetMaximumKernelWidth(parameters.maximumKernelWidth);
-      kernel.CreateDirectional();
-      blur.weights.assign(kernel.Begin(), kernel.End());
+      blur.weights = GaussianWeights((*sigma)[axis] * (*sigma)[axis], parameters.maximumError,
+                                     parameters.maximumKernelWidth);
     }
     round.push_back({{blur, {std::exchange(from, to)}, FieldFormat(parameters)}, to});
   }

@@ -1,9 +1,8 @@
 #include "voxa/detail/operations/DiscreteGaussian.h"
 
-#include <itkGaussianOperator.h>
-
 #include <algorithm>
 
+#include "operations/GaussianWeights.h"
 #include "operations/Precision.h"
 #include "voxa/detail/operations/Pointwise.h"
 
@@ -18,13 +17,9 @@ Operation DiscreteGaussian(const ImageFacts& images, const DiscreteGaussianParam
   }
   for (int axis = 0; axis < axes; ++axis) {
     const double spacing = parameters.useImageSpacing ? images.NonZeroSpacing(axis) : 1;
-    itk::GaussianOperator<double, 1> kernel;
-    kernel.SetVariance(parameters.variance[axis] / (spacing * spacing));
-    kernel.SetMaximumError(parameters.maximumError[axis]);
-    kernel.SetMaximumKernelWidth(parameters.maximumKernelWidth);
-    kernel.CreateDirectional();
-    window.radius[axis] = static_cast<std::int64_t>(kernel.GetRadius(0));
-    window.weights[axis].assign(kernel.Begin(), kernel.End());
+    window.weights[axis] = GaussianWeights(parameters.variance[axis] / (spacing * spacing),
+                                           parameters.maximumError[axis], parameters.maximumKernelWidth);
+    window.radius[axis] = static_cast<std::int64_t>(window.weights[axis].size() / 2);
   }
   UseFloatIfAllowed(window, 1, images);
   return SinglePass(images, window);
