@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "Rows.h"
+#include "RowWriter.h"
 #include "voxa/detail/Engines.h"
 
 namespace voxa::detail::cpu {
@@ -11,8 +11,11 @@ namespace voxa::detail::cpu {
 template <typename Work>
 class Merger {
 public:
-  Merger(const Merge& merge, PixelFormat format, std::int64_t width)
-      : m_Merge(merge), m_Format(format), m_Buffer(width, 2 * merge.gains.size()) {
+  Merger(const Merge& merge, const Task& task, std::int64_t width)
+      : m_Merge(merge),
+        m_Format(task.output.format),
+        m_Output(task, width),
+        m_Buffer(width, 2 * merge.gains.size()) {
     const std::size_t parts = merge.gains.size();
     for (std::size_t part = 0; part < parts; ++part) {
       m_Parts.push_back(m_Buffer[part]);
@@ -38,7 +41,7 @@ public:
     } else if (m_Merge.rotation) {
       Rotate(width);
     }
-    m_Rows.store((m_Merge.rotation ? m_Rotated : m_Parts).data(), width, m_Format, pixels);
+    m_Output.Write((m_Merge.rotation ? m_Rotated : m_Parts).data(), width, pixels);
   }
 
 private:
@@ -63,6 +66,7 @@ private:
   const RowFunctions<Work>& m_Rows = Rows<Work>();
   const Merge& m_Merge;
   PixelFormat m_Format;
+  RowWriter<Work> m_Output;
   RowBuffer<Work> m_Buffer;
   std::vector<Work*> m_Parts;
   std::vector<Work*> m_Rotated;

@@ -46,12 +46,14 @@ Tally RunFunction(const Pointwise& function, const Task& task, const Threads& th
   ParallelFor(threads, static_cast<std::int64_t>(pieces.size()), [&](std::int64_t piece, int) {
     const RowBuffer<Work> buffer(kRunPixels, 1);
     Work* row = buffer[0];
+    const RowWriter<Work> writer(task, kRunPixels);
     Tally tally;
     ForEachRun(pieces[piece], task, [&](const auto& at, std::int64_t count) {
       // Pixels of the working type need no copy, as long as no vector reaches past them.
       const bool isDirect = converts || count == kRunPixels;
       const bool readsDirectly = isDirect && inputType == FindPixelType<Work>();
-      const bool writesDirectly = isDirect && task.output.format.type == FindPixelType<Work>();
+      const bool writesDirectly =
+          isDirect && !writer.Streams() && task.output.format.type == FindPixelType<Work>();
       Work* target = writesDirectly ? reinterpret_cast<Work*>(at(task.output)) : row;
       const Work* values = reinterpret_cast<const Work*>(at(task.inputs[0]));
       if (!readsDirectly) {
@@ -63,9 +65,10 @@ Tally RunFunction(const Pointwise& function, const Task& task, const Threads& th
         values = target;
       }
       if (static_cast<const void*>(values) != at(task.output)) {
-        rows.store(&values, count, task.output.format, at(task.output));
+        writer.Write(&values, count, at(task.output));
       }
     });
+    hwy::FlushStream();
     tallies[piece] = tally;
   });
 
@@ -89,14 +92,14 @@ void Run(const Combination& combination, const Task& task, const Threads& thread
   const RowFunctions<float>& rows = Rows<float>();
   const std::vector<Box> pieces = PlanPieces(task.box, threads.count);
   ParallelFor(threads, static_cast<std::int64_t>(pieces.size()), [&](std::int64_t piece, int) {
-    const Merger<float> merger(combination.merge, task.output.format,
-                               std::min(kRunPixels, task.box.Pixels()));
+    const Merger<float> merger(combination.merge, task, std::min(kRunPixels, task.box.Pixels()));
     ForEachRun(pieces[piece], task, [&](const auto& at, std::int64_t count) {
       for (std::size_t part = 0; part < task.inputs.size(); ++part) {
         rows.load(at(task.inputs[part]), PixelType::Float32, count, 1, merger.Part(part));
       }
       merger.Emit(count, at(task.output));
     });
+    hwy::FlushStream();
   });
 }
 

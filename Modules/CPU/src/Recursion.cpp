@@ -3,6 +3,7 @@
 #include <hwy/cache_control.h>
 
 #include "CpuEngines.h"
+#include "RowWriter.h"
 #include "Tiles.h"
 
 namespace voxa::detail::cpu {
@@ -83,8 +84,10 @@ public:
         m_Input(task.inputs[0]),
         m_Output(task.output),
         m_Length(task.box.size[engine.axis]),
-        m_Strip(engine.axis == 0 ? kTransposedColumns : std::min(kColumns, largestPiece[0]), m_Length),
+        m_Strip(engine.axis == 0 ? kTransposedColumns : std::min(kColumns, largestPiece[0]),
+                RoundUp(m_Length, 4)),
         m_Lines(m_Length, engine.axis == 0 ? kTransposedColumns : 0),
+        m_Writer(task, m_Length),
         m_Columns(engine, m_Length) {}
 
   void operator()(const Box& piece) const {
@@ -137,21 +140,12 @@ private:
       m_Rows.load(m_Input.At(firstOf(line)), m_Input.format.type, m_Length, m_Columns.InputScale(),
                   m_Lines[line]);
     }
-    ForEachCell([](Work& inStrip, Work inLine) { inStrip = inLine; });
+    m_Rows.transpose(m_Lines[0], m_Lines.Pitch(), kTransposedColumns, m_Length, m_Strip[0], m_Strip.Pitch());
     m_Columns(m_Strip, lines);
-    ForEachCell([](Work inStrip, Work& inLine) { inLine = inStrip; });
+    m_Rows.transpose(m_Strip[0], m_Strip.Pitch(), m_Length, lines, m_Lines[0], m_Lines.Pitch());
     for (std::int64_t line = 0; line < lines; ++line) {
       const Work* row = m_Lines[line];
-      m_Rows.store(&row, m_Length, m_Output.format, m_Output.At(firstOf(line)));
-    }
-  }
-
-  template <typename Visit>
-  void ForEachCell(const Visit& visit) const {
-    for (std::int64_t i = 0; i < m_Length; ++i) {
-      for (std::int64_t line = 0; line < kTransposedColumns; ++line) {
-        visit(m_Strip[i][line], m_Lines[line][i]);
-      }
+      m_Writer.Write(&row, m_Length, m_Output.At(firstOf(line)));
     }
   }
 
@@ -162,6 +156,7 @@ private:
   std::int64_t m_Length;
   RowBuffer<Work> m_Strip;
   RowBuffer<Work> m_Lines;
+  RowWriter<Work> m_Writer;
   Columns<Work> m_Columns;
 };
 

@@ -80,18 +80,52 @@ void Store(const Work* const* rows, std::size_t count, PixelFormat format, std::
   store(rows, count, format.components, pixels);
 }
 
-template <typename Work>
-void Stream(const Work* row, std::size_t count, Work* pixels) {
-  constexpr std::size_t kLine = kCacheLineBytes / sizeof(Work);
-  const Tag<Work> d;
-  const std::size_t intoLine = reinterpret_cast<std::uintptr_t>(pixels) / sizeof(Work) % kLine;
-  const std::size_t begin = std::min((kLine - intoLine) % kLine, count);
-  const std::size_t end = begin + (count - begin) / kLine * kLine;
-  std::copy_n(row, begin, pixels);
-  for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
-    hn::Stream(hn::LoadU(d, row + i), d, pixels + i);
+void Stream(const std::byte* from, std::size_t bytes, std::byte* to) {
+  const Tag<std::uint32_t> d;
+  const std::size_t intoLine = reinterpret_cast<std::uintptr_t>(to) % kCacheLineBytes;
+  const std::size_t begin = std::min((kCacheLineBytes - intoLine) % kCacheLineBytes, bytes);
+  const std::size_t end = begin + (bytes - begin) / kCacheLineBytes * kCacheLineBytes;
+  std::copy_n(from, begin, to);
+  for (std::size_t i = begin; i < end; i += sizeof(std::uint32_t) * hn::Lanes(d)) {
+    hn::Stream(hn::LoadU(d, reinterpret_cast<const std::uint32_t*>(from + i)), d,
+               reinterpret_cast<std::uint32_t*>(to + i));
   }
-  std::copy(row + end, row + count, pixels + end);
+  std::copy(from + end, from + bytes, to + end);
+}
+
+template <typename Work>
+HWY_INLINE void TransposeFourByFour(const Work* from, std::size_t fromPitch, Work* to, std::size_t toPitch) {
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (std::is_same_v<Work, float>) {
+    const hn::Full128<float> d;
+    const auto row = [&](std::size_t i) { return hn::LoadU(d, from + i * fromPitch); };
+    const auto evenLower = hn::InterleaveLower(d, row(0), row(2));
+    const auto evenUpper = hn::InterleaveUpper(d, row(0), row(2));
+    const auto oddLower = hn::InterleaveLower(d, row(1), row(3));
+    const auto oddUpper = hn::InterleaveUpper(d, row(1), row(3));
+    hn::StoreU(hn::InterleaveLower(d, evenLower, oddLower), d, to);
+    hn::StoreU(hn::InterleaveUpper(d, evenLower, oddLower), d, to + toPitch);
+    hn::StoreU(hn::InterleaveLower(d, evenUpper, oddUpper), d, to + 2 * toPitch);
+    hn::StoreU(hn::InterleaveUpper(d, evenUpper, oddUpper), d, to + 3 * toPitch);
+    return;
+  }
+#endif
+  for (std::size_t i = 0; i < 16; ++i) {
+    to[i / 4 * toPitch + i % 4] = from[i % 4 * fromPitch + i / 4];
+  }
+}
+
+template <typename Work>
+void Transpose(const Work* from, std::size_t fromPitch, std::size_t rows, std::size_t columns, Work* to,
+               std::size_t toPitch) {
+  constexpr std::size_t kBlock = 16; // Whole cache lines on both sides.
+  for (std::size_t top = 0; top < rows; top += kBlock) {
+    for (std::size_t column = 0; column < columns; column += 4) {
+      for (std::size_t row = top; row < std::min(top + kBlock, rows); row += 4) {
+        TransposeFourByFour(from + row * fromPitch + column, fromPitch, to + column * toPitch + row, toPitch);
+      }
+    }
+  }
 }
 
 template <typename Work>
@@ -254,8 +288,8 @@ void Recurse(const Recursion& recursion, Work* first, std::size_t pitch, std::si
   }
 }
 
-template <typename Work>
-void Apply(const Pointwise& function, const Work* row, std::size_t count, Work* out, Tally& tally) {
+template <Pointwise::Kind Kind, typename Work>
+void ApplyAs(const Pointwise& function, const Work* row, std::size_t count, Work* out, Tally& tally) {
   const Tag<Work> d;
   const auto lower = hn::Set(d, Work(function.lower));
   const auto upper = hn::Set(d, Work(function.upper));
@@ -263,38 +297,50 @@ void Apply(const Pointwise& function, const Work* row, std::size_t count, Work* 
   const auto outside = hn::Set(d, Work(function.outside));
   const auto shift = hn::Set(d, Work(function.shift));
   const auto scale = hn::Set(d, Work(function.scale));
-  const Pointwise::Kind kind = function.kind;
-  const bool tallies = function.Tallies();
-  Tally sum = tally;
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     auto value = hn::LoadU(d, row + i);
-    if (kind == Pointwise::Kind::Threshold) {
+    if constexpr (Kind == Pointwise::Kind::Round) {
+      value = hn::IfThenElseZero(hn::Eq(value, value), hn::Round(value));
+    } else if constexpr (Kind == Pointwise::Kind::ShiftScale) {
+      value = hn::Mul(hn::Add(value, shift), scale);
+    }
+    const auto isBelow = hn::Lt(value, lower);
+    const auto isAbove = hn::Gt(value, upper);
+    if constexpr (Kind == Pointwise::Kind::Threshold) {
       value = hn::IfThenElse(hn::And(hn::Le(lower, value), hn::Le(value, upper)), inside, outside);
     } else {
-      if (tallies) {
-        value = kind == Pointwise::Kind::Round ? hn::IfThenElseZero(hn::Eq(value, value), hn::Round(value))
-                                               : hn::Mul(hn::Add(value, shift), scale);
-        const auto isPixel = hn::FirstN(d, count - i);
-        sum.below += hn::CountTrue(d, hn::And(isPixel, hn::Lt(value, lower)));
-        sum.above += hn::CountTrue(d, hn::And(isPixel, hn::Gt(value, upper)));
-      }
-      value = hn::IfThenElse(hn::Lt(value, lower), lower, hn::IfThenElse(hn::Gt(value, upper), upper, value));
+      value = hn::IfThenElse(isBelow, lower, hn::IfThenElse(isAbove, upper, value));
     }
     hn::StoreU(value, d, out + i);
+    constexpr bool kTallies = Kind == Pointwise::Kind::Round || Kind == Pointwise::Kind::ShiftScale;
+    if (kTallies && !hn::AllFalse(d, hn::Or(isBelow, isAbove))) {
+      const auto isPixel = hn::FirstN(d, count - i);
+      tally += {hn::CountTrue(d, hn::And(isPixel, isBelow)), hn::CountTrue(d, hn::And(isPixel, isAbove))};
+    }
   }
-  tally = sum;
 }
 
 template <typename Work>
-constexpr RowFunctions<Work> kFunctions = {Load<Work>,   Store<Work>, Stream<Work>,  Convert<Work>, Sum<Work>,
-                                           Divide<Work>, Norm<Work>,  Recurse<Work>, Apply<Work>};
+void Apply(const Pointwise& function, const Work* row, std::size_t count, Work* out, Tally& tally) {
+  using Kind = Pointwise::Kind;
+  const auto apply = function.kind == Kind::Threshold    ? ApplyAs<Kind::Threshold, Work>
+                     : function.kind == Kind::ShiftScale ? ApplyAs<Kind::ShiftScale, Work>
+                     : function.kind == Kind::Round      ? ApplyAs<Kind::Round, Work>
+                                                         : ApplyAs<Kind::Clamp, Work>;
+  apply(function, row, count, out, tally);
+}
+
+template <typename Work>
+constexpr RowFunctions<Work> kFunctions = {Load<Work>,    Store<Work>,   Transpose<Work>,
+                                           Convert<Work>, Sum<Work>,     Divide<Work>,
+                                           Norm<Work>,    Recurse<Work>, Apply<Work>};
 
 } // namespace
 
 const RowLibrary* GetRowLibrary() {
-  static const RowLibrary library = {hwy::TargetName(HWY_TARGET), kFunctions<float>,  kFunctions<double>,
-                                     GetNonlinearFunctions(),     GetFlowFunctions(), FoldRows,
-                                     GetSampleFunctions()};
+  static const RowLibrary library = {
+      hwy::TargetName(HWY_TARGET), kFunctions<float>, kFunctions<double>,   GetNonlinearFunctions(),
+      GetFlowFunctions(),          FoldRows,          GetSampleFunctions(), Stream};
   return &library;
 }
 

@@ -27,9 +27,9 @@ struct RowFunctions {
   void (*load)(const std::byte* pixels, PixelType type, std::size_t count, Work scale, Work* row);
   /// Interleaves one row for each component of the format.
   void (*store)(const Work* const* rows, std::size_t count, PixelFormat format, std::byte* pixels);
-  /// Stores pixels of type Work past the cache, which saves reading what they overwrite. The thread must call
-  /// hwy::FlushStream() before another reads them.
-  void (*stream)(const Work* row, std::size_t count, Work* pixels);
+  /// Turns columns into rows. Both counts are rounded up to a multiple of 4.
+  void (*transpose)(const Work* from, std::size_t fromPitch, std::size_t rows, std::size_t columns, Work* to,
+                    std::size_t toPitch);
   /// Replaces each value with what a pixel of `type` would hold.
   void (*convert)(Work* row, std::size_t count, PixelType type);
   /// Adds the rows in order, each times its weight unless `weights` is null. `out` may be one of the rows.
@@ -56,6 +56,8 @@ struct RowLibrary {
   void (*fold)(PixelType type, bool isGreatest, const std::byte* const* rows, std::size_t taps,
                std::size_t count, std::byte* out);
   SampleFunctions samples;
+  /// Copies past the cache. The thread must call hwy::FlushStream() before another reads the copy.
+  void (*stream)(const std::byte* from, std::size_t bytes, std::byte* to);
 };
 
 const RowLibrary& CurrentRowLibrary();

@@ -1,13 +1,9 @@
-#include <hwy/cache_control.h>
-
 #include "CpuEngines.h"
+#include "RowWriter.h"
 #include "Tiles.h"
 
 namespace voxa::detail::cpu {
 namespace {
-
-/// A smaller output may still be in the cache when it is next read.
-constexpr std::size_t kLeastStreamedBytes = std::size_t{32} << 20;
 
 template <typename Work>
 class SeparableWorker {
@@ -15,8 +11,7 @@ public:
   SeparableWorker(const SeparableWindow& window, const Task& task, const Extent& largestTile)
       : m_Window(window),
         m_Task(task),
-        m_Streams(task.output.format.type == FindPixelType<Work>() &&
-                  task.output.Bytes() >= kLeastStreamedBytes),
+        m_Output(task, largestTile[0]),
         m_Input(task.inputs[0], largestTile, window.radius, window.border, window.inputScale),
         m_AlongZ(largestTile[0] + 2 * window.radius[0], 2 * window.radius[1] + 1),
         m_Scratch(largestTile[0] + 2 * window.radius[0], kScratchRows) {
@@ -44,7 +39,6 @@ public:
         Emit({tile.start[0], tile.start[1] + row - 2 * radius[1], z}, tile.size[0]);
       }
     });
-    hwy::FlushStream();
   }
 
 private:
@@ -72,11 +66,7 @@ private:
       }
       m_Rows.divide(scratch, Divisors(first, width), width);
     }
-    if (m_Streams) {
-      m_Rows.stream(result, width, reinterpret_cast<Work*>(m_Task.output.At(first)));
-    } else {
-      m_Rows.store(&result, width, m_Task.output.format, m_Task.output.At(first));
-    }
+    m_Output.Write(&result, width, m_Task.output.At(first));
   }
 
   /// One for each pixel of the row. Most rows of a tile have the same as the row before.
@@ -101,7 +91,7 @@ private:
   const RowFunctions<Work>& m_Rows = Rows<Work>();
   const SeparableWindow& m_Window;
   const Task& m_Task;
-  bool m_Streams;
+  RowWriter<Work> m_Output;
   TileWindow<Work> m_Input;
   RowBuffer<Work> m_AlongZ;
   RowBuffer<Work> m_Scratch;

@@ -12,7 +12,7 @@ public:
       : m_Radius(stencil.radius),
         m_Output(task.output),
         m_Input(task.inputs[0], largestTile, stencil.radius, Border::Clamp, 1),
-        m_Merger(stencil.merge, task.output.format, largestTile[0]),
+        m_Merger(stencil.merge, task, largestTile[0]),
         m_Sums(stencil.weights.size()) {
     const Box window = Grow({m_Radius, {1, 1, 1}}, m_Radius);
     for (std::size_t sum = 0; sum < m_Sums.size(); ++sum) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <memory>
 #include <vector>
@@ -99,6 +101,7 @@ void ForEachPiece(const std::vector<Box>& pieces, const Parameters& engine, cons
       workers[thread] = std::make_unique<Worker>(engine, task, pieces.front().size);
     }
     (*workers[thread])(pieces[piece]);
+    hwy::FlushStream();
   });
 }
 
