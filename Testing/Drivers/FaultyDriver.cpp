@@ -140,6 +140,7 @@ cl_int EnqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     }).join();
   }
   CrashOrHangIfAsked("launch");
+  sleep(g_State.launchSeconds);
   cl_ulong localBytes = 0;
   g_Real.clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof localBytes, &localBytes,
                                   nullptr);

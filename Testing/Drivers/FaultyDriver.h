@@ -14,10 +14,11 @@ struct DriverState {
   std::atomic<std::size_t> deviceBytes{0};
   std::atomic<std::size_t> peakBytes{0};
 
-  std::atomic<long> failingCall{-1}; ///< This one call fails.
-  std::atomic<long> fatalLaunch{-1}; ///< After this launch, the device is lost.
-  std::atomic<bool> isLost{false};   ///< Every call fails.
-  std::atomic<int> error{-5};        ///< CL_OUT_OF_RESOURCES
+  std::atomic<long> failingCall{-1};      ///< This one call fails.
+  std::atomic<long> fatalLaunch{-1};      ///< After this launch, the device is lost.
+  std::atomic<unsigned> launchSeconds{0}; ///< Each launch waits this long.
+  std::atomic<bool> isLost{false};        ///< Every call fails.
+  std::atomic<int> error{-5};             ///< CL_OUT_OF_RESOURCES
   std::atomic<std::size_t> freeBytes{
       std::numeric_limits<std::size_t>::max()}; ///< Whatever the device claims.
 };

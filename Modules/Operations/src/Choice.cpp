@@ -13,6 +13,7 @@ namespace voxa::detail {
 namespace {
 
 constexpr const char* kCpuIsFaster = "the CPU is faster for this job, counting transfers";
+constexpr const char* kIsTrial = "the job keeps coming back, so it is timed on both back ends";
 
 /// What the device would have saved on the runs that it was not ready for.
 std::atomic<std::int64_t> g_ForgoneMicroseconds{0};
@@ -46,8 +47,8 @@ int CountUnbuiltPrograms(const Job& job, DeviceProcessor& device) {
   return unbuilt;
 }
 
-/// The seconds that a started device with its programs built would save.
-double Saving(const Job& job, const MirroredVolume& input) {
+/// On the CPU, and on a started device with its programs built.
+Estimate EstimateJob(const Job& job, const MirroredVolume& input) {
   const Box& bounds = input.host.box;
   Estimate estimate = EstimateChain(job, bounds);
   if (!input.device) {
@@ -61,21 +62,22 @@ double Saving(const Job& job, const MirroredVolume& input) {
   for (const MirroredVolume& operand : job.operation.operands) {
     estimate.device += operand.device ? 0 : TransferSeconds(operand.host.Bytes(), job.threads.count);
   }
-  return estimate.cpu - estimate.device;
+  return estimate;
 }
 
 } // namespace
 
-Choice ChooseBackend(const Job& job, const MirroredVolume& input) {
+Choice ChooseBackend(const Job& job, const MirroredVolume& input, const std::optional<RaceKey>& race) {
   if (job.request.backend != Backend::Auto) {
     return {job.request.backend == Backend::OpenCL ? opencl::Open(job.threads) : nullptr,
             std::string(job.request.origin) + " asked for it"};
   }
 
   const bool isWantedThere = job.endsOnDevice;
-  double saving = Saving(job, input);
+  const Estimate estimate = EstimateJob(job, input);
+  auto [saving, isTrial] = race ? race->Advise(estimate) : Race().Advise(estimate);
   if (!isWantedThere && saving <= 0) {
-    return {nullptr, kCpuIsFaster};
+    return {nullptr, isTrial ? kIsTrial : kCpuIsFaster};
   }
   const bool isStarted = opencl::IsStarted();
   if (!isWantedThere && !isStarted && !Repays(saving, kDeviceStartSeconds)) {
@@ -90,7 +92,8 @@ Choice ChooseBackend(const Job& job, const MirroredVolume& input) {
     return {std::move(device), "the result is wanted on the device"};
   }
   if (!isStarted) {
-    saving = Saving(job, input); // Only now are the device's own rates known.
+    const Estimate revised = EstimateJob(job, input); // Only now are the device's own rates known.
+    saving = revised.cpu - revised.device;
     if (saving <= 0) {
       return {nullptr, kCpuIsFaster};
     }
@@ -99,7 +102,7 @@ Choice ChooseBackend(const Job& job, const MirroredVolume& input) {
   if (unbuilt > 0 && !Repays(saving, unbuilt * kProgramBuildSeconds)) {
     return {nullptr, "the work so far would not repay building this filter's programs"};
   }
-  return {std::move(device), "the GPU is faster for this job, counting transfers"};
+  return {std::move(device), isTrial ? kIsTrial : "the GPU is faster for this job, counting transfers"};
 }
 
 std::string ExcuseDevice(const BackendRequest& request, const DeviceError& error) {

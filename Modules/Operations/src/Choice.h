@@ -4,6 +4,7 @@
 #include <string>
 
 #include "Processor.h"
+#include "Race.h"
 #include "voxa/detail/Error.h"
 #include "voxa/detail/Executor.h"
 
@@ -14,9 +15,9 @@ struct Choice {
   std::string reason;
 };
 
-/// Follows the job's request, or else weighs the costs. Throws DeviceError if the device it wants cannot
-/// start.
-Choice ChooseBackend(const Job& job, const MirroredVolume& input);
+/// Follows the job's request, or else weighs the costs and what its race has shown. Throws DeviceError if the
+/// device it wants cannot start.
+Choice ChooseBackend(const Job& job, const MirroredVolume& input, const std::optional<RaceKey>& race = {});
 
 /// The reason for going on without the device. Throws instead if the request is strict.
 std::string ExcuseDevice(const BackendRequest& request, const DeviceError& error);

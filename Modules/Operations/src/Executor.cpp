@@ -1,6 +1,7 @@
 #include "voxa/detail/Executor.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "Choice.h"
 #include "CpuBackend.h"
@@ -56,9 +57,10 @@ bool OnlyConverts(const Operation& operation) {
 }
 
 /// Says whether the job was done. If not, the report has the reason.
-bool TryDevice(const Job& job, MirroredVolume& input, MirroredVolume& output, RunReport& report) {
+bool TryDevice(const Job& job, const std::optional<RaceKey>& race, MirroredVolume& input,
+               MirroredVolume& output, RunReport& report) {
   try {
-    const Choice choice = ChooseBackend(job, input);
+    const Choice choice = ChooseBackend(job, input, race);
     report.reason = choice.reason;
     if (!choice.device) {
       return false;
@@ -70,6 +72,26 @@ bool TryDevice(const Job& job, MirroredVolume& input, MirroredVolume& output, Ru
   } catch (const DeviceError& error) {
     report.reason = ExcuseDevice(job.request, error);
     return false;
+  }
+}
+
+void UseCpu(const Job& job, MirroredVolume& input, MirroredVolume& output, RunReport& report) {
+  report.downloadedBytes += Refresh(input, job.threads);
+  output.device = nullptr;
+  output.hostIsStale = false;
+
+  const std::vector<Pass>& passes = job.operation.passes;
+  const auto run = [&](MirroredVolume& result) { RunOnCpu(job, input.host, result.host, report); };
+  if (input.host.host != output.host.host) {
+    run(output);
+  } else if (std::all_of(passes.begin(), passes.end(),
+                         [](const Pass& pass) { return WorksInPlace(pass.engine); })) {
+    input.device = nullptr;
+    input.hostIsStale = true;
+    run(output);
+    input.hostIsStale = false;
+  } else {
+    ThroughCopy(job.threads, output, run);
   }
 }
 
@@ -88,26 +110,15 @@ RunReport Execute(const Job& job, MirroredVolume& input, MirroredVolume& output)
     output = input;
     return {Backend::CPU, "", "in place, there was nothing to change"};
   }
+  const auto start = std::chrono::steady_clock::now();
+  const std::optional<RaceKey> race = RaceKey::Of(job, input);
   RunReport report;
-  if (TryDevice(job, input, output, report)) {
-    return report;
+  const bool isOnDevice = TryDevice(job, race, input, output, report);
+  if (!isOnDevice) {
+    UseCpu(job, input, output, report);
   }
-  report.downloadedBytes += Refresh(input, job.threads);
-  output.device = nullptr;
-  output.hostIsStale = false;
-
-  const std::vector<Pass>& passes = job.operation.passes;
-  const auto run = [&](MirroredVolume& result) { RunOnCpu(job, input.host, result.host, report); };
-  if (input.host.host != output.host.host) {
-    run(output);
-  } else if (std::all_of(passes.begin(), passes.end(),
-                         [](const Pass& pass) { return WorksInPlace(pass.engine); })) {
-    input.device = nullptr;
-    input.hostIsStale = true;
-    run(output);
-    input.hostIsStale = false;
-  } else {
-    ThroughCopy(job.threads, output, run);
+  if (race) {
+    race->Record(isOnDevice, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   return report;
 }
