@@ -1,5 +1,7 @@
 // Small devices, several devices, and what Auto makes of a GPU.
 
+#include <voxa/ShiftScaleImageFilter.h>
+
 #include "Fixtures.h"
 #include "Machine.h"
 
@@ -14,11 +16,20 @@ TEST_CASE("fp64 is missing", "[.scenario]") {
   CHECK(UpdatesRightly(*mean));
 
   mean->SetRadius(21); // Its sums outgrow 32 bits.
-  CHECK_THAT(ErrorOf(*mean), Contains("no fp64"));
-  const ScopedVariable preference("VOXA_BACKEND", "opencl");
-  mean->SetBackend(Backend::Auto);
   CHECK(UpdatesRightly(*mean));
-  CHECK_THAT(mean->GetLastRun().reason, Contains("no fp64"));
+
+  const auto scale = ShiftScaleImageFilter<Image, Image>::New();
+  scale->SetInput(mean->GetInput());
+  scale->SetBackend(Backend::OpenCL);
+  scale->SetScale(0.5);
+  CHECK(ErrorOf(*scale).empty());
+  scale->SetScale(0.3);
+  CHECK_THAT(ErrorOf(*scale), Contains("no fp64"));
+  const ScopedVariable preference("VOXA_BACKEND", "opencl");
+  scale->SetBackend(Backend::Auto);
+  scale->Update();
+  CHECK(scale->GetOutput()->GetPixel({}) == static_cast<short>(0.3 * scale->GetInput()->GetPixel({})));
+  CHECK_THAT(scale->GetLastRun().reason, Contains("no fp64"));
 }
 
 TEST_CASE("there are two devices", "[.scenario]") {
@@ -73,18 +84,40 @@ TEST_CASE("heavy work is repeated", "[.scenario]") {
 }
 
 TEST_CASE("heavy work meets a started GPU", "[.scenario]") {
-  const Mean::Pointer heavy = HeavyMean(Backend::OpenCL);
-  const auto choiceFor = [&](const Mean::RadiusType& radius) {
-    heavy->SetRadius(radius);
+  const Image::Pointer input = Noise(1, {64, 64, 32});
+  const auto choiceFor = [&](const auto& heavy) {
+    heavy->SetInput(input);
+    heavy->SetRadius({{2000, 0, 0}});
+    heavy->SetNumberOfWorkUnits(1);
     heavy->SetBackend(Backend::OpenCL); // Builds the programs.
     heavy->Update();
     heavy->SetBackend(Backend::Auto);
     heavy->Update();
     return heavy->GetLastRun().backend == Backend::OpenCL ? "GPU" : "CPU";
   };
-  const std::string inIntegers = choiceFor({{2000, 0, 0}});
-  const std::string inDouble = choiceFor({{2000, 10, 0}}); // Its sums outgrow 32 bits.
+  const std::string inIntegers = choiceFor(Mean::New());
+  const std::string inDouble = choiceFor(MeanImageFilter<Image, itk::Image<double, 3>>::New());
   CHECK(inIntegers + " " + inDouble == Expected());
+}
+
+TEST_CASE("the GPU is slower than its rates", "[.scenario]") {
+  const Mean::Pointer heavy = HeavyMean(Backend::OpenCL);
+  heavy->SetRadius({{2000, 0, 0}});
+  heavy->Update();
+  const Pixels expected = HostPixels(heavy->GetOutput());
+  heavy->SetBackend(Backend::Auto);
+  Driver().launchSeconds = 3;
+  std::string choices;
+  for (int run = 0; run < 8; ++run) {
+    heavy->Modified();
+    heavy->Update();
+    CHECK(Holds(heavy->GetOutput(), expected));
+    const RunReport report = heavy->GetLastRun();
+    choices += report.backend == Backend::OpenCL                  ? 'G'
+               : report.reason.find("timed") != std::string::npos ? 't'
+                                                                  : 'C';
+  }
+  CHECK(choices == "GGGtttCC");
 }
 
 TEST_CASE("light work comes before heavy work", "[.scenario]") {
@@ -131,6 +164,10 @@ TEST_CASE("Auto goes by the rates that the self-test measured", "[drivers][long]
     Machine("gpu " + fault).Play("heavy work meets a started GPU", "CPU CPU");
   }
   Machine("gpu slow-bus").Play("heavy work is repeated", "the CPU is faster");
+}
+
+TEST_CASE("Auto times a job that keeps coming back, and leaves a GPU that loses", "[drivers][long]") {
+  Machine("gpu").Play("the GPU is slower than its rates");
 }
 
 TEST_CASE("Auto weighs the whole chain", "[drivers][long]") {

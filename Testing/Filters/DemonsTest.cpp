@@ -144,6 +144,22 @@ TEST_CASE("Demons matches stock in each kernel", "[demons][each-kernel]") {
   });
 }
 
+TEST_CASE("Demons matches stock on values that float cannot square, or cannot tell apart", "[demons]") {
+  Random random(1);
+  const Geometry geometry = RandomGeometry(random, 3, {20, 9, 7});
+  const auto blobs = [&](double shift, double offset, double gain) {
+    Picture picture = Blobs(random, 3, geometry, shift);
+    for (double& value : picture.values) {
+      value = offset + gain * value;
+    }
+    return picture;
+  };
+  const auto update = [](auto& filter, Looks&) { filter.Update(); };
+  CheckLikeStock<Solid>(blobs(0, 0, 1e30), blobs(0.3, 0, 1e30), update);
+  CheckLikeStock<Solid>(blobs(0, 1e6, 1), blobs(0.3, 1e6, 1), update);
+  CheckLikeStock<Registration<int, float, float, 3>>(blobs(0, 1e9, 4), blobs(0.3, 1e9, 4), update);
+}
+
 TEST_CASE("Observers of Demons see each field and metric, and may change or stop it", "[demons]") {
   CheckProgram([](Solid::Stock& filter, Looks& looks) {
     filter.AddObserver(itk::IterationEvent(), [&](const itk::EventObject&) {
@@ -261,8 +277,12 @@ TEST_CASE("Demons matches stock on real volumes", "[demons][shared]") {
     band.size[2] = 3;
     Picture fixed = Crop(trial.input, band);
     fixed.geometry.largest = band;
+    const auto update = [](auto& filter, Looks&) { filter.Update(); };
+    Picture rolled = fixed; // On the same lattice, where a device works in float.
+    std::rotate(rolled.values.begin(), rolled.values.begin() + 2, rolled.values.end());
+    CheckLikeStock<Solid>(rolled, trial.input, update);
     fixed.geometry.origin[0] += 1.7;
-    CheckLikeStock<Solid>(fixed, trial.input, [](auto& filter, Looks&) { filter.Update(); });
+    CheckLikeStock<Solid>(fixed, trial.input, update);
   });
 }
 

@@ -47,6 +47,7 @@ TEST_CASE("Mean matches stock with windows too wide for float or 32-bit sums", "
   CheckMean<Short>(
       WholeTrial("deep", RandomPicture(random, 3, PixelType::Int16, geometry, Content::Extremes)),
       {20, 21, 22});
+  CheckMean<Pairing<unsigned, int, 2>>(RandomTrial(random, 2, PixelType::UInt32), {2, 2, 0});
 }
 
 TEST_CASE("Mean matches stock in each kernel", "[mean][each-kernel]") {

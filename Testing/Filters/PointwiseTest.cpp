@@ -52,7 +52,17 @@ void CheckPointwise(const Trial& trial, Random& random) {
     }
   });
 
-  const auto shiftAndScale = [shift = random.Real(-100, 100), scale = random.Real(-3, 3)](auto& filter) {
+  // Integers go through float where it is exact, as it is up to some number of binary places.
+  const bool hasFewPlaces = random.Chance(0.5);
+  const auto draw = [&](double most) {
+    const double grain = std::ldexp(1, -static_cast<int>(random.Integer(0, 5)));
+    const double value = random.Real(-most, most);
+    return hasFewPlaces ? std::round(value / grain) * grain : value;
+  };
+  const double shift = draw(100);
+  const double scale = draw(3);
+  CAPTURE(shift, scale);
+  const auto shiftAndScale = [=](auto& filter) {
     filter.SetShift(shift);
     filter.SetScale(scale);
   };
@@ -85,6 +95,27 @@ TEMPLATE_LIST_TEST_CASE("Cast, threshold, clamp and shift-scale match stock on r
 TEST_CASE("Pointwise filters match stock in each kernel", "[pointwise][each-kernel]") {
   Random random(1);
   CheckPointwise<Narrowing>(SmallTrial(3, PixelType::Int16), random);
+}
+
+TEST_CASE("Shift and scale has stock's bits on both sides of what float holds exactly", "[pointwise]") {
+  const Box box{{}, {64, 32, 32}};
+  Picture everyShort{3, {PixelType::Int16}, {box}, box, std::vector<double>(box.Pixels())};
+  std::iota(everyShort.values.begin(), everyShort.values.end(), -32768);
+  for (const auto& [shift, scale] : {std::pair(-1024.0, 1.0),
+                                     {0.5, 255},
+                                     {0.5, 257},
+                                     {1.0 / 256, 1},
+                                     {1.0 / 1024, 3},
+                                     {0x1p24, 0.75},
+                                     {-3, 0},
+                                     {7, -0.125}}) {
+    CAPTURE(shift, scale);
+    CheckParity<ShiftScaleImageFilter<Narrowing::Input, Float::Output>>(
+        WholeTrial("every short", everyShort), Contract::Exact(), [by = shift, times = scale](auto& filter) {
+          filter.SetShift(by);
+          filter.SetScale(times);
+        });
+  }
 }
 
 TEST_CASE("Every pixel type converts to every other as a static_cast does", "[pointwise]") {

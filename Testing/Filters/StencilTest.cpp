@@ -71,6 +71,14 @@ TEST_CASE("Stencils match stock in each kernel", "[stencil][each-kernel]") {
   CheckOperator<Float, float>(SmallTrial(3, PixelType::Float32), {2, 0, 1}, random);
 }
 
+TEST_CASE("An operator along one axis matches stock", "[stencil]") {
+  Random random(1);
+  for (const Extent& radius : {Extent{3, 0, 0}, Extent{0, 40, 0}, Extent{0, 0, 1}}) {
+    CheckOperator<Float, float>(RandomTrial(random, 3, PixelType::Float32), radius, random);
+    CheckOperator<Pairing<short, short, 3>, double>(RandomTrial(random, 3, PixelType::Int16), radius, random);
+  }
+}
+
 TEST_CASE("Laplacian and Sobel match stock on real volumes", "[stencil][shared]") {
   ForEachSharedVolume(PixelType::Float32, [](const Trial& trial) { CheckLaplacian<Float>(trial, true); });
   ForEachSharedVolume(PixelType::Int16,

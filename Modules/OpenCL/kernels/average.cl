@@ -9,6 +9,7 @@
 typedef struct {
   SCALAR inputScale;
   SCALAR divisor;
+  SCALAR gain;
   int wholeDivisor;
   int counted[3]; // The radius within which a shrinking window counts pixels.
   int lower[3];   // The image's first and last pixel, from the box's first.
@@ -42,7 +43,7 @@ float FloatQuotient(float sum, float divisor) {
 
 OUT Finish(WORK sum, Average average, int x, int y, int z) {
 #if !DIVIDES
-  return ToOutput(sum);
+  return ToOutput(sum * (WORK_IS_FLOAT ? (WORK)average.gain : 1));
 #elif WORK_IS_INTEGER
   const int divisor = SHRINKS ? COUNTED(0, x) * COUNTED(1, y) * COUNTED(2, z) : average.wholeDivisor;
   return OUT_IS_INTEGER ? (OUT)(sum / divisor) : (OUT)FloatQuotient(sum, divisor);

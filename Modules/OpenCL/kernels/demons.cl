@@ -14,7 +14,7 @@ typedef struct {
 } Demons;
 
 typedef struct {
-  double3 shift, force;
+  double3 force;
   double difference;
   double count; // 1 if the pixel points into the moving image.
 } Outcome;
@@ -47,15 +47,18 @@ double3 MovingGradient(Demons demons, __global const SAMPLE* moving, double3 poi
   return rises * TRIPLE(double3, demons.perSpacing);
 }
 
+PASTE(IN, 3) ShiftAt(__global const IN* field, Box box, int3 pixel) {
+  field += Offset(box, pixel) * DIMENSION;
+  return (PASTE(IN, 3))(field[0], field[1], DIMENSION == 3 ? field[DIMENSION - 1] : 0);
+}
+
 Outcome FindForce(Demons demons, __global const IN* field, __global const SAMPLE* moving,
                   __global const FIXED* fixedImage, int3 pixel) {
-  field += Offset(demons.field, pixel) * DIMENSION;
   Outcome outcome;
-  outcome.shift = (double3)(field[0], field[1], DIMENSION == 3 ? field[DIMENSION - 1] : 0);
   outcome.force = 0;
   outcome.difference = 0;
   outcome.count = 0;
-  const double3 point = PointAt(demons.lattice, pixel) + outcome.shift;
+  const double3 point = PointAt(demons.lattice, pixel) + convert_double3(ShiftAt(field, demons.field, pixel));
   const double3 index = Map(demons.toIndex, point);
   if (Holds(demons.moving, index)) {
     __global const FIXED* centre = fixedImage + Offset(demons.fixed, pixel);

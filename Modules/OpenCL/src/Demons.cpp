@@ -1,6 +1,25 @@
 #include "Geometry.h"
 
 namespace voxa::detail::opencl {
+namespace {
+
+/// As in demons_aligned.cl.
+Argument AlignedForce(const DemonsForce& demons) {
+  Fields fields;
+  for (const Triple& row : demons.toIndex.matrix) {
+    fields.Add(PixelType::Float32, {row.begin(), row.end()});
+  }
+  const Triple& spacing = demons.spacing;
+  for (const Triple& row : demons.direction) {
+    fields.Add(PixelType::Float32,
+               {row[0] / spacing[0] / 2, row[1] / spacing[1] / 2, row[2] / spacing[2] / 2});
+  }
+  fields.Add(PixelType::Float32,
+             {1 / demons.normalizer, demons.leastDifference, DemonsForce::kLeastDenominator});
+  return fields.AsValue();
+}
+
+} // namespace
 
 Launch MakeLaunch(const FieldBlur& blur, const Task& task, const Limits& limits) {
   const int components = task.output.format.components;
@@ -48,6 +67,10 @@ Launch MakeLaunch(const DemonsForce& demons, const Task& task, const Limits& lim
          Triple{1 / demons.normalizer, demons.leastDifference, DemonsForce::kLeastDenominator},
          task.inputs[0].box, task.inputs[1].box, task.inputs[2].box, task.box.start);
   launch.arguments.push_back(fields.AsValue());
+  if (!sums) {
+    launch.Define("IS_ALIGNED", demons.arithmetic == PixelType::Float32);
+    launch.arguments.push_back(AlignedForce(demons));
+  }
   return launch;
 }
 

@@ -41,11 +41,12 @@ Frame MakeFrame(const Task& task, std::int64_t depth) {
 
 } // namespace
 
-Launch StartLaunch(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+Launch StartLaunch(const std::string& kernel, const Task& task, Work work, const Limits& limits,
                    std::size_t threads, std::int64_t depth) {
   const PixelType in = task.inputs[0].format.type;
   const PixelType out = task.output.format.type;
-  const bool usesDouble = in == PixelType::Float64 || out == PixelType::Float64 || work == PixelType::Float64;
+  const bool usesDouble = !work.isLong && (in == PixelType::Float64 || out == PixelType::Float64 ||
+                                           work.type == PixelType::Float64);
   if (usesDouble && !limits.hasFloat64) {
     throw DeviceError("the device has no fp64, which these pixel types need to give ITK's results");
   }
@@ -55,23 +56,24 @@ Launch StartLaunch(const std::string& kernel, const Task& task, PixelType work, 
     launch.arguments.push_back(Argument::Pixels(input));
   }
   launch.arguments.push_back(Argument::Pixels(task.output));
-  launch.Define("IN", Traits(in).name);
-  launch.Define("OUT", Traits(out).name);
-  launch.Define("WORK", Traits(work).name);
+  const auto isLong = [&](PixelType type) { return work.isLong && type == PixelType::Float64; };
+  for (const auto& [name, type] : {std::pair("IN", in), {"OUT", out}, {"WORK", work.type}}) {
+    launch.Define(name, isLong(type) ? "long" : Traits(type).name);
+  }
   launch.Define("WIDE", out == PixelType::UInt32 ? "long" : "int");
   launch.Define("USES_DOUBLE", usesDouble);
-  launch.Define("WORK_IS_FLOAT", work == PixelType::Float32);
-  launch.Define("WORK_IS_INTEGER", Traits(work).isInteger);
-  launch.Define("OUT_IS_INTEGER", Traits(out).isInteger);
+  launch.Define("WORK_IS_FLOAT", work.type == PixelType::Float32);
+  launch.Define("WORK_IS_INTEGER", Traits(work.type).isInteger || work.isLong);
+  launch.Define("OUT_IS_INTEGER", Traits(out).isInteger || isLong(out));
   launch.Define("THREADS", static_cast<std::int64_t>(threads));
   return launch;
 }
 
-Launch StartMarch(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+Launch StartMarch(const std::string& kernel, const Task& task, Work work, const Limits& limits,
                   const TileShapes& shapes, const Extent& radius, Border border, int tiles) {
   const TileShape tile = ChooseTile(shapes, limits, [&](const TileShape& shape) {
     return tiles * RoundUp(shape.width + 2 * radius[0], 4) * (shape.Height() + 2 * radius[1]) *
-           Traits(work).bytes;
+           Traits(work.type).bytes;
   });
   const Extent share = ShareOfMarch(task.box, tile, radius[2], limits);
   Launch launch = StartLaunch(kernel, task, work, limits, tile.threads, share[2]);

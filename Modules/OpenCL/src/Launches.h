@@ -37,12 +37,25 @@ bool IsFused(const SeparableWindow& window, PixelType output);
 
 // The rest is for writing MakeLaunch.
 
+/// A window that extends along one axis alone. In Float32 each sum is multiplied by `gain`, unless it is
+/// divided.
+Launch AxisLaunch(const SeparableWindow& window, const Task& task, const Limits& limits, double gain = 1);
+
+/// What a kernel computes in.
+struct Work {
+  Work(PixelType arithmetic, bool hasLongs = false) // NOLINT(*-explicit-*)
+      : type(arithmetic), isLong(hasLongs) {}
+
+  PixelType type;
+  bool isLong; ///< Float64 stands for long, in the kernel's volumes too.
+};
+
 /// A launch with what common.cl needs, and the arguments frame, inputs and output.
-Launch StartLaunch(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+Launch StartLaunch(const std::string& kernel, const Task& task, Work work, const Limits& limits,
                    std::size_t threads, std::int64_t depth = 1);
 
 /// A launch of a kernel that uses tile.cl, with `tiles` of them in local memory.
-Launch StartMarch(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+Launch StartMarch(const std::string& kernel, const Task& task, Work work, const Limits& limits,
                   const TileShapes& shapes, const Extent& radius, Border border, int tiles);
 
 /// The pixels of a work-group that marches along z: as deep as leaves the device enough groups.

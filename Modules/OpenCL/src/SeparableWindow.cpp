@@ -6,7 +6,7 @@ namespace voxa::detail::opencl {
 namespace {
 
 /// Adds what average.cl needs.
-void AddAverage(Launch& launch, const SeparableWindow& window, const Task& task) {
+void AddAverage(Launch& launch, const SeparableWindow& window, const Task& task, double gain = 1) {
   launch.Define("WEIGHTED", window.IsWeighted());
   launch.Define("DIVIDES", window.divisor.has_value());
 
@@ -20,17 +20,18 @@ void AddAverage(Launch& launch, const SeparableWindow& window, const Task& task)
     upper.push_back(std::min(static_cast<double>(task.bounds.End(axis) - 1 - task.box.start[axis]), kFar));
   }
   const double divisor = window.divisor.value_or(1);
-  const PixelType scalar = window.arithmetic == PixelType::Int32 ? PixelType::Float32 : window.arithmetic;
+  const PixelType scalar =
+      window.arithmetic == PixelType::Int32 || window.isWhole ? PixelType::Float32 : window.arithmetic;
   Fields average;
-  average.Add(scalar, {window.inputScale, divisor}).Add(PixelType::Int32, {divisor});
+  average.Add(scalar, {window.inputScale, divisor, gain}).Add(PixelType::Int32, {divisor});
   average.Add(PixelType::Int32, counted).Add(PixelType::Int32, lower).Add(PixelType::Int32, upper);
   launch.arguments.push_back(average.AsValue());
 }
 
 Launch FusedLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {
   const TileShapes& tiles = window.radius[0] <= kLargestNarrowRadius ? kNarrowWindowTiles : kWideWindowTiles;
-  Launch launch =
-      StartMarch("separable_fused", task, window.arithmetic, limits, tiles, window.radius, window.border, 2);
+  Launch launch = StartMarch("separable_fused", task, {window.arithmetic, window.isWhole}, limits, tiles,
+                             window.radius, window.border, 2);
   AddAverage(launch, window, task);
   Fields weights;
   for (std::vector<double> axis : window.weights) {
@@ -41,7 +42,9 @@ Launch FusedLaunch(const SeparableWindow& window, const Task& task, const Limits
   return launch;
 }
 
-Launch AxisLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {
+} // namespace
+
+Launch AxisLaunch(const SeparableWindow& window, const Task& task, const Limits& limits, double gain) {
   const auto axis = std::max_element(window.radius.begin(), window.radius.end()) - window.radius.begin();
   const auto stretchBytes = [&](const TileShape& shape) {
     const std::int64_t values = std::int64_t{shape.width} * shape.rows + kStagedTaps;
@@ -52,15 +55,15 @@ Launch AxisLaunch(const SeparableWindow& window, const Task& task, const Limits&
   Extent share = {tile.width, tile.threads / tile.width, 1};
   share[axis] *= tile.rows;
 
-  Launch launch = StartLaunch(axis == 0 ? "separable_row" : "separable_axis", task, window.arithmetic, limits,
-                              tile.threads);
+  Launch launch = StartLaunch(axis == 0 ? "separable_row" : "separable_axis", task,
+                              {window.arithmetic, window.isWhole}, limits, tile.threads);
   launch.groups = CountGroups(task.box, share);
   launch.Define("GROUP_X", tile.width);
   launch.Define("RUN", tile.rows);
   launch.Define("STEP", axis == 0 ? kTapsAheadAlongX : kTapsAhead);
   launch.Define("SPAN", kStagedTaps);
   launch.Define("SHRINKS", window.border == Border::Shrink);
-  AddAverage(launch, window, task);
+  AddAverage(launch, window, task, gain);
   Fields line;
   line.Add(PixelType::Int32, {static_cast<double>(window.radius[axis])});
   launch.arguments.push_back(
@@ -70,8 +73,6 @@ Launch AxisLaunch(const SeparableWindow& window, const Task& task, const Limits&
       Fields().Add(window.arithmetic, weights.empty() ? std::vector<double>{1} : weights).AsTable());
   return launch;
 }
-
-} // namespace
 
 bool IsFused(const SeparableWindow& window, PixelType output) {
   const auto [x, y, z] = window.radius;

@@ -1,9 +1,20 @@
+#include <algorithm>
+
 #include "Launches.h"
 
 namespace voxa::detail::opencl {
 
 Launch MakeLaunch(const Stencil& stencil, const Task& task, const Limits& limits) {
   const PixelType work = stencil.arithmetic;
+  const bool isPlainSum = stencil.merge.kind == Merge::Kind::Components && !stencil.isAxial;
+  if (isPlainSum && std::count(stencil.radius.begin(), stencil.radius.end(), 0) == 2) {
+    SeparableWindow line;
+    line.radius = stencil.radius;
+    line.weights.fill(stencil.weights[0]);
+    line.arithmetic = work;
+    return AxisLaunch(line, task, limits, stencil.merge.gains[0]);
+  }
+
   Fields weights;
   for (const std::vector<double>& sum : stencil.weights) {
     weights.Add(work, sum);

@@ -28,6 +28,15 @@ auto ComputesInDouble(const Parameters& engine, const Task& /*task*/, int /*pref
   return engine.arithmetic == PixelType::Float64;
 }
 
+bool ComputesInDouble(const SeparableWindow& window, const Task& /*task*/, int /*preferred*/) {
+  return window.arithmetic == PixelType::Float64 && !window.isWhole;
+}
+
+/// Its positions are, whatever its values.
+bool ComputesInDouble(const Gather& /*gather*/, const Task& /*task*/, int /*preferred*/) {
+  return true;
+}
+
 /// An engine that names no arithmetic works in its output's type.
 template <typename Parameters>
 bool ComputesInDouble(const Parameters& /*engine*/, const Task& task, long /*otherwise*/) {

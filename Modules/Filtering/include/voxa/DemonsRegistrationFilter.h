@@ -67,7 +67,7 @@ private:
       if (this->GetInput() != nullptr) {
         initial = detail::MakeOperand(*this->GetInput(), region, "initial field").pixels;
       }
-      m_Parameters = {images, fixed.facts, detail::ToBox(region), {}, {}};
+      m_Parameters = {images, fixed.facts, fixed.pixels.host.format.type, detail::ToBox(region), {}, {}};
       m_IsMeasured = true;
       return detail::Demons(ReadParameters(), fixed.pixels, initial, this->GetNumberOfIterations());
     } else {

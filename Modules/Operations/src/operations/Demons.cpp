@@ -30,6 +30,16 @@ void AddSmoothing(Round& round, const DemonsParameters& parameters, const std::o
   }
 }
 
+/// On one lattice a position is a pixel plus a small shift, which float holds well. Between two, and in the
+/// moving gradient, points fall right on the image's edge, and only double puts them on stock's side of it.
+bool AllowsFloat(const DemonsParameters& parameters) {
+  const Lattice fixed = LatticeOf(parameters.fixed);
+  const Lattice moving = LatticeOf(parameters.moving);
+  return fixed.steps == moving.steps && fixed.origin == moving.origin && !parameters.usesMovingGradient &&
+         FitsFloat(parameters.fixedType) && FitsFloat(parameters.moving.input) &&
+         parameters.moving.output == PixelType::Float32;
+}
+
 Pass Force(const DemonsParameters& parameters, DemonsForce::Kind kind, PixelFormat output) {
   const ImageFacts& fixed = parameters.fixed;
   DemonsForce force{kind,
@@ -44,6 +54,9 @@ Pass Force(const DemonsParameters& parameters, DemonsForce::Kind kind, PixelForm
                     parameters.box.size[0]};
   for (int axis = 0; axis < fixed.dimension; ++axis) {
     force.normalizer += fixed.spacing[axis] * fixed.spacing[axis] / fixed.dimension;
+  }
+  if (kind != DemonsForce::Kind::RowSums && AllowsFloat(parameters)) {
+    force.arithmetic = PixelType::Float32;
   }
   return {force, {kSmoothed, Loop::kInput}, output, {}, {kFixedOperand}};
 }

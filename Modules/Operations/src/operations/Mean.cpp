@@ -30,6 +30,9 @@ Operation Mean(const ImageFacts& images, const Extent& radius, Border border) {
   }
   if (sumsIntegers && images.output != PixelType::Float64 && largestSum < 0x1p31) {
     window.arithmetic = PixelType::Int32;
+  } else if (sumsIntegers && Traits(images.output).isInteger) {
+    // A double beyond int's range does not wrap as a long does.
+    window.isWhole = pixels < 0x1p31 && (images.input != PixelType::UInt32 || images.output == images.input);
   } else {
     UseFloatIfAllowed(window, pixels, images);
   }

@@ -1,5 +1,8 @@
 #include "voxa/detail/operations/Pointwise.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace voxa::detail {
 namespace {
 
@@ -17,6 +20,24 @@ PixelType CommonType(PixelType a, PixelType b) {
     }
   }
   return PixelType::Float64;
+}
+
+/// The largest power of two from 2^-24 to 1 that the value is a multiple of, or else 0.
+double Grain(double value) {
+  for (int exponent = 0; exponent >= -24; --exponent) {
+    if (std::fmod(value, std::ldexp(1, exponent)) == 0) {
+      return std::ldexp(1, exponent);
+    }
+  }
+  return 0;
+}
+
+/// Whether float holds every sum and product exactly, as it does for a CT scan's slope and intercept.
+bool IsExactInFloat(const ImageFacts& images, double shift, double scale) {
+  const double largestProduct =
+      (LargestMagnitude(images.input) + std::abs(shift)) * std::max(std::abs(scale), Grain(scale));
+  return Traits(images.input).isInteger && FitsFloat(images.output) &&
+         largestProduct < 0x1p24 * Grain(shift) * Grain(scale);
 }
 
 } // namespace
@@ -38,7 +59,8 @@ Operation Clamp(const ImageFacts& images, double lower, double upper) {
 
 Operation ShiftScale(const ImageFacts& images, double shift, double scale) {
   const PixelTraits& output = Traits(images.output);
-  Pointwise function{Pointwise::Kind::ShiftScale, PixelType::Float64, output.lowest, output.highest};
+  const PixelType arithmetic = IsExactInFloat(images, shift, scale) ? PixelType::Float32 : PixelType::Float64;
+  Pointwise function{Pointwise::Kind::ShiftScale, arithmetic, output.lowest, output.highest};
   function.shift = shift;
   function.scale = scale;
   return SinglePass(images, function);

@@ -108,8 +108,9 @@ Operation DescribeDemons(const ImageFacts& images, const Arguments& arguments, b
     const Triple values = arguments.PerAxis(name, images);
     return values == Triple{} ? std::nullopt : std::optional(values);
   };
-  DemonsParameters parameters{images, fixed.facts, fixed.facts.Bounds(), sigma("sigma"),
-                              sigma("update-sigma")};
+  DemonsParameters parameters{
+      images,         fixed.facts,          fixed.pixels.host.format.type, fixed.facts.Bounds(),
+      sigma("sigma"), sigma("update-sigma")};
   parameters.usesMovingGradient = arguments.Flag("moving-gradient");
   return Demons(parameters, fixed.pixels, std::nullopt, std::llround(arguments.Number("iterations")));
 }

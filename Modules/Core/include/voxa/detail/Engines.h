@@ -31,6 +31,9 @@ struct SeparableWindow {
   std::array<std::vector<double>, 3> weights;
   Border border = Border::Clamp;
   PixelType arithmetic = PixelType::Float64;
+  /// Every value is a whole number, and the quotient is truncated. A back end may then take 64-bit integers
+  /// for Float64, also in the volumes between axes.
+  bool isWhole = false;
   /// Converts to the output type after every axis, not only the last.
   bool convertsBetweenAxes = false;
   /// A power of two that each input is multiplied by, so that no Float32 sum overflows.

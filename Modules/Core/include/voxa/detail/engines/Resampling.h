@@ -6,7 +6,7 @@
 #include "voxa/detail/Geometry.h"
 #include "voxa/detail/PixelType.h"
 
-/// The engines that read an image between its pixels, and those that serve them. Positions are always in
+/// The engines that read an image between its pixels, and those that serve them. Positions in space are in
 /// double. A field has a real component for each of the image's axes.
 namespace voxa::detail {
 
@@ -90,7 +90,7 @@ struct FieldBlur {
   std::int64_t Radius() const { return static_cast<std::int64_t>(weights.size() / 2); }
 };
 
-/// Thirion's force, in double. The inputs are a field, the moving image and the fixed image, each whole.
+/// Thirion's force. The inputs are a field, the moving image and the fixed image, each whole.
 ///
 /// With d the fixed pixel less the moving image where the field points, and g the gradient, the force is
 /// `d * g / (d * d / normalizer + g * g)`. It is 0 outside the moving image.
@@ -115,6 +115,8 @@ struct DemonsForce {
   double normalizer = 1;
   double leastDifference = 0; ///< A smaller one gives no force.
   std::int64_t length = 1;    ///< Of a row.
+  /// At least. Float32 is for a force from the fixed gradient, between images on one lattice.
+  PixelType arithmetic = PixelType::Float64;
 };
 
 } // namespace voxa::detail

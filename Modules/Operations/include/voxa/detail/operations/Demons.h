@@ -15,6 +15,7 @@ struct DemonsParameters {
 
   ImageFacts moving; ///< Its output type is that of the field.
   ImageFacts fixed;
+  PixelType fixedType = PixelType::Float32;
   Box box;                           ///< Of the field.
   std::optional<Triple> fieldSigma;  ///< In pixels. With none, the field is not smoothed.
   std::optional<Triple> updateSigma; ///< Likewise for each update.
