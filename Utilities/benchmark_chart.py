@@ -3,10 +3,11 @@
 import importlib
 from pathlib import Path
 
-from benchmark_table import Run, title
+from benchmark_run import Run, title
 
 SERIES = {
     "stock": ("Stock ITK", "s", "#777777"),
+    "cpu": ("Voxa, CPU", "v", "#009e73"),
     "cupy": ("CuPy, resident", "^", "#e69f00"),
     "host_to_host": ("Voxa, host to host", "D", "#56b4e9"),
     "resident": ("Voxa, resident", "o", "#0072b2"),
@@ -15,20 +16,18 @@ SERIES = {
 
 def draw(run: Run, path: Path) -> None:
     """Raises ImportError without Matplotlib."""
-    rows = [
-        row
-        for row in run.rows(512, "resident")
-        if any((*row, 512, peer) in run.times for peer in ("stock", "cupy"))
-    ]
+    rows = [row for row in run.rows(512, "resident") if row[1] == "float"]
     figure = importlib.import_module("matplotlib.figure").Figure(
-        (8, 1.2 + 0.2 * len(rows)), layout="constrained"
+        (9, 1.2 + 0.2 * len(rows)), layout="constrained"
     )
     axes = figure.subplots()
     for way, (label, marker, colour) in SERIES.items():
         times = [run.times.get((*row, 512, way), float("nan")) for row in rows]
         axes.plot(times, range(len(rows)), marker, color=colour, label=label, markersize=5)
-    axes.set_yticks(range(len(rows)), [f"{title(workload)}, {pixel}" for workload, pixel in rows], fontsize=8)
-    axes.set(xscale="log", xlabel="Milliseconds at 512 x 512 x 512", ylim=(len(rows) - 0.5, -0.5))
+    axes.set_yticks(range(len(rows)), [title(workload) for workload, _ in rows], fontsize=8)
+    axes.set(
+        xscale="log", xlabel="Milliseconds for 512 x 512 x 512 float pixels", ylim=(len(rows) - 0.5, -0.5)
+    )
     axes.grid(color="#e6e6e6")
     figure.legend(loc="outside upper right", ncols=len(SERIES), frameon=False, fontsize=9)
     figure.savefig(path, dpi=100)

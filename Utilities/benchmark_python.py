@@ -38,8 +38,10 @@ def milliseconds(work: Callable[[], object], repeats: int = 15) -> float:
 
 def cpp_milliseconds(program: str, case: str) -> float:
     command = [program, f"--benchmark_filter=^{case}/", "--benchmark_format=json"]
-    runs = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["benchmarks"]
-    return float(next(run["real_time"] for run in runs if run.get("aggregate_name") == "median"))
+    (run,) = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["benchmarks"]
+    if run.get("error_occurred"):
+        raise SystemExit(f"{case} failed: {run['error_message']}")
+    return float(run["real_time"])
 
 
 def beside_cpp(program: str, backend: str) -> None:

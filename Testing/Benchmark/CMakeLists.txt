@@ -3,12 +3,12 @@ find_package(benchmark REQUIRED)
 # Stock ITK is the baseline, so it is optimised as an application would have it.
 set(CMAKE_CXX_FLAGS_RELEASE "$CACHE{CMAKE_CXX_FLAGS_RELEASE}")
 
-add_executable(voxa_benchmark Corners.cpp DenoisingFilters.cpp FlatFilters.cpp Main.cpp MorphologyFilters.cpp
+add_executable(voxa_benchmark Corners.cpp DenoisingFilters.cpp Inputs.cpp Main.cpp MorphologyFilters.cpp
                RecursiveFilters.cpp ResamplingFilters.cpp SimpleFilters.cpp WindowFilters.cpp Workload.cpp)
 voxa_set_compile_options(voxa_benchmark)
 voxa_place(voxa_benchmark ${CMAKE_INSTALL_BINDIR})
 target_link_libraries(voxa_benchmark PRIVATE Voxa::Voxa benchmark::benchmark VoxaOpenCV)
-target_include_directories(voxa_benchmark PRIVATE ${Voxa_SOURCE_DIR}/Modules/Filtering/Overrides)
+target_precompile_headers(voxa_benchmark PRIVATE <itkImage.h> <itkInPlaceImageFilter.h> <itkNeighborhoodIterator.h>)
 target_compile_definitions(voxa_benchmark PRIVATE VOXA_WITH_OPENCL=$<BOOL:${VOXA_WITH_OPENCL}>)
 if(VOXA_WITH_OPENCL)
   find_package(OpenCL REQUIRED)

@@ -12,7 +12,7 @@ namespace voxa::benchmarks {
 namespace {
 
 struct Rig {
-  explicit Rig(std::size_t size) : bytes(size) {
+  explicit Rig(const detail::Box& box) : bytes(box.Pixels() * sizeof(float)) {
     std::string problem;
     const DeviceInfo selected = detail::opencl::SelectedDevice();
     const cl::Device device(detail::opencl::FindDevices(problem).at(selected.index).id);
@@ -23,8 +23,7 @@ struct Rig {
       buffers[i] = cl::Buffer(context, CL_MEM_READ_WRITE, bytes);
       pinned[i] = cl::Buffer(context, CL_MEM_ALLOC_HOST_PTR, bytes);
       hosts[i] = queues[i].enqueueMapBuffer(pinned[i], CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
-      FillWithNoise(
-          {{}, {{}, {static_cast<std::int64_t>(bytes / 4), 1, 1}}, static_cast<std::byte*>(hosts[i]), {}});
+      Fill({{}, box, static_cast<std::byte*>(hosts[i]), {}}, Noise);
       queues[i].enqueueWriteBuffer(buffers[i], CL_TRUE, 0, bytes, hosts[i]);
     }
   }
@@ -50,11 +49,11 @@ struct Rig {
   std::array<void*, 2> hosts{};
 };
 
-void Measure(benchmark::State& state, std::size_t edge, void (Rig::*transfer)() const) {
+void Measure(benchmark::State& state, const Size& size, void (Rig::*transfer)() const) {
   static auto& rig = *new std::unique_ptr<Rig>; // Outlives the driver.
-  const std::size_t bytes = edge * edge * edge * sizeof(float);
-  if (!rig || rig->bytes != bytes) {
-    rig = std::make_unique<Rig>(bytes);
+  const detail::Box box{{}, size.Extent()};
+  if (!rig || rig->bytes != box.Pixels() * sizeof(float)) {
+    rig = std::make_unique<Rig>(box);
   }
   (*rig.*transfer)();
   for ([[maybe_unused]] const auto iteration : state) {
@@ -66,10 +65,12 @@ void Measure(benchmark::State& state, std::size_t edge, void (Rig::*transfer)() 
 } // namespace
 
 void RegisterLimits() {
-  for (const int edge : kEdges) {
-    const std::string key = "limit/float/" + std::to_string(edge);
-    RegisterCase(key + "/copy", 15, [=](benchmark::State& state) { Measure(state, edge, &Rig::Copy); });
-    RegisterCase(key + "/duplex", 15, [=](benchmark::State& state) { Measure(state, edge, &Rig::Duplex); });
+  for (const Size& size : Sizes()) {
+    const std::string key = size.Key("limit", "float");
+    RegisterCase(key + "copy", kRunsForCase,
+                 [=](benchmark::State& state) { Measure(state, size, &Rig::Copy); });
+    RegisterCase(key + "duplex", kRunsForCase,
+                 [=](benchmark::State& state) { Measure(state, size, &Rig::Duplex); });
   }
 }
 

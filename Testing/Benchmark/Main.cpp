@@ -24,9 +24,8 @@ void MeasureStart(benchmark::State& state) {
 /// Runs next. Only the first of these in a process pays for everything.
 void MeasureFirstCall(benchmark::State& state, int edge) {
   using Image = itk::Image<float, 3>;
-  const itk::DataObject::Pointer input = MakeInput<float>(edge);
   const auto filter = MeanImageFilter<Image, Image>::New();
-  filter->SetInput(dynamic_cast<Image*>(input.GetPointer()));
+  filter->SetInput(ImageOf<float, 3>({3, edge}, Noise, false));
   filter->SetBackend(Backend::OpenCL);
   for ([[maybe_unused]] const auto iteration : state) {
     state.SetIterationTime(SecondsFor([&] { filter->Update(); }));
@@ -35,11 +34,11 @@ void MeasureFirstCall(benchmark::State& state, int edge) {
 }
 
 /// The floor for the CPU back end: each thread copies its share of a float volume.
-void MeasureMemcpy(benchmark::State& state, int edge) {
-  const detail::Box box{{}, {edge, edge, edge}};
+void MeasureMemcpy(benchmark::State& state, const Size& size) {
+  const detail::Box box{{}, size.Extent()};
   const detail::Volume from = detail::AllocateHostVolume({detail::PixelType::Float32}, box);
   const detail::Volume to = detail::AllocateHostVolume(from.format, box);
-  FillWithNoise(from);
+  Fill(from, Noise);
   const detail::Threads threads = detail::ApplicationThreads();
   const auto copy = [&] {
     detail::ParallelFor(threads, threads.count, [&](std::int64_t share, int) {
@@ -49,7 +48,7 @@ void MeasureMemcpy(benchmark::State& state, int edge) {
   };
   copy();
   for ([[maybe_unused]] const auto iteration : state) {
-    state.SetIterationTime(MedianSeconds(15, [&] { return SecondsFor(copy); }));
+    state.SetIterationTime(MedianSeconds(kRunsForCase, [&] { return SecondsFor(copy); }));
   }
 }
 
@@ -71,9 +70,9 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
   RegisterLimits();
   RegisterScaling();
 #endif
-  for (const int edge : kEdges) {
-    RegisterCase("limit/float/" + std::to_string(edge) + "/memcpy", 1,
-                 [=](benchmark::State& state) { MeasureMemcpy(state, edge); });
+  for (const Size& size : Sizes()) {
+    RegisterCase(size.Key("limit", "float") + "memcpy", 1,
+                 [=](benchmark::State& state) { MeasureMemcpy(state, size); });
   }
   RegisterWindowFilters();
   RegisterRecursiveFilters();
@@ -82,6 +81,5 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
   RegisterMorphologyFilters();
   RegisterResamplingFilters();
   RegisterCorners();
-  RegisterFlatFilters();
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;
 }

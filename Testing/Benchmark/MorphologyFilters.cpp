@@ -1,60 +1,66 @@
 #include <voxa/BinaryDilateImageFilter.h>
+#include <voxa/BinaryErodeImageFilter.h>
 #include <voxa/GrayscaleDilateImageFilter.h>
+#include <voxa/GrayscaleErodeImageFilter.h>
+#include <voxa/GrayscaleMorphologicalClosingImageFilter.h>
+#include <voxa/GrayscaleMorphologicalOpeningImageFilter.h>
 #include <voxa/SignedMaurerDistanceMapImageFilter.h>
-
-#include <cmath>
 
 #include "Workload.h"
 
 namespace voxa::benchmarks {
 namespace {
 
-using Kernel = itk::FlatStructuringElement<3>;
-using Mask = itk::Image<unsigned char, 3>;
-using Shorts = itk::Image<short, 3>;
+template <typename TImage>
+struct MorphologyFilters {
+  using Pixel = typename TImage::PixelType;
+  using Kernel = itk::FlatStructuringElement<TImage::ImageDimension>;
 
-/// Smooth blobs that fill a fifth of the cube, as Utilities/benchmark_peers.py makes them. Noise would be all
-/// border.
-itk::DataObject::Pointer MakeBlobs(int edge) {
-  const auto image = GPUImage<unsigned char, 3>::New();
-  image->SetRegions(itk::Size<3>::Filled(edge));
-  image->Allocate();
-  std::vector<double> wave(edge);
-  for (int i = 0; i < edge; ++i) {
-    wave[i] = std::sin(20.0 * i / edge);
+  static Kernel Ball(int radius) { return Kernel::Ball(Kernel::RadiusType::Filled(radius)); }
+
+  template <template <typename...> class TFilter>
+  static void AddGrey(const std::string& name, const Kernel& kernel) {
+    using Resident = GPUImage<Pixel, TImage::ImageDimension>; // Stock's closing needs one type for both.
+    Add<TFilter<TImage, TImage, Kernel>, TFilter<Resident, Resident, Kernel>>(
+        name, 0, [=](auto& filter) { filter.SetKernel(kernel); });
   }
-  unsigned char* pixel = image->GetBufferPointer();
-  for (const double z : wave) {
-    for (const double y : wave) {
-      pixel =
-          std::transform(wave.begin(), wave.end(), pixel, [&](double x) { return x + y + z > 1.1 ? 1 : 0; });
+
+  template <template <typename...> class TFilter>
+  static void AddBinary(const std::string& name, const Kernel& kernel) {
+    const auto configure = [=](auto& filter) {
+      filter.SetKernel(kernel);
+      filter.SetForegroundValue(1);
+    };
+    AddFilter<TFilter, TImage, Pixel, Kernel>(name, 0, configure, Blobs);
+  }
+
+  static void AddDistance() {
+    AddFilter<SignedMaurerDistanceMapImageFilter, TImage, float>("distance_map", 0.1, kDefaults, Blobs);
+  }
+
+  static void Register() {
+    AddGrey<GrayscaleDilateImageFilter>("dilate_ball_5", Ball(5));
+    for (const int radius : {5, 25, 50}) {
+      AddGrey<GrayscaleDilateImageFilter>("dilate_box_" + std::to_string(radius),
+                                          Kernel::Box(Kernel::RadiusType::Filled(radius)));
     }
+    AddGrey<GrayscaleErodeImageFilter>("erode_ball_2", Ball(2));
+    AddGrey<GrayscaleMorphologicalOpeningImageFilter>("open_ball_2", Ball(2));
+    AddGrey<GrayscaleMorphologicalClosingImageFilter>("close_ball_2", Ball(2));
+    AddBinary<BinaryDilateImageFilter>("dilate_binary_ball_5", Ball(5));
+    AddBinary<BinaryErodeImageFilter>("erode_binary_ball_2", Ball(2));
+    AddDistance();
   }
-  return image.GetPointer();
-}
+};
 
 } // namespace
 
 void RegisterMorphologyFilters() {
-  using Grey = GrayscaleDilateImageFilter<Shorts, Shorts, Kernel>;
-  using ResidentGrey = GrayscaleDilateImageFilter<Shorts, GPUImage<short, 3>, Kernel>;
-  const Kernel ball = Kernel::Ball(Kernel::RadiusType::Filled(5));
-  Add<Grey, ResidentGrey>("dilate_ball_5", 0, [=](auto& filter) { filter.SetKernel(ball); });
-  for (const int radius : {5, 25, 50}) {
-    Add<Grey, ResidentGrey>("dilate_box_" + std::to_string(radius), 0,
-                            [=](auto& filter) { filter.SetRadius(radius); });
-  }
-  Add<BinaryDilateImageFilter<Mask, Mask, Kernel>,
-      BinaryDilateImageFilter<Mask, GPUImage<unsigned char, 3>, Kernel>>(
-      "dilate_binary_ball_5", 0,
-      [=](auto& filter) {
-        filter.SetKernel(ball);
-        filter.SetForegroundValue(1);
-      },
-      MakeBlobs);
-  Add<SignedMaurerDistanceMapImageFilter<Mask, itk::Image<float, 3>>,
-      SignedMaurerDistanceMapImageFilter<Mask, GPUImage<float, 3>>>(
-      "distance_map", 0.1, [](auto&) {}, MakeBlobs);
+  RegisterFamily<MorphologyFilters>();
+
+  using Masks = MorphologyFilters<itk::Image<unsigned char, 3>>;
+  Masks::AddBinary<BinaryDilateImageFilter>("dilate_binary_ball_5", Masks::Ball(5));
+  Masks::AddDistance();
 }
 
 } // namespace voxa::benchmarks

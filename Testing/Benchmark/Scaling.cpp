@@ -33,7 +33,7 @@ void Measure(benchmark::State& state, unsigned slices, const char* cap) {
   const auto input = Image::New();
   input->SetRegions(Image::SizeType{{512, 512, slices}});
   detail::ProvideBuffer(*input);
-  FillWithNoise(detail::MakePort(*input).buffered);
+  Fill(detail::MakePort(*input).buffered, Noise);
 
   const auto filter = MeanImageFilter<Image, Image>::New();
   filter->SetInput(input);

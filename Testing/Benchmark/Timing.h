@@ -16,10 +16,13 @@ inline double SecondsFor(const std::function<void()>& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The median of what `run` returns. It is called `most` times, or until that has taken half a second.
+inline constexpr std::size_t kRunsForCase = 15;
+inline constexpr double kSecondsForCase = 0.2;
+
+/// The median of what `run` returns. It is called `most` times, or until that has taken kSecondsForCase.
 inline double MedianSeconds(std::size_t most, const std::function<double()>& run) {
   std::vector<double> times;
-  for (double total = 0; times.size() < most && total < 0.5; total += times.back()) {
+  for (double total = 0; times.size() < most && total < kSecondsForCase; total += times.back()) {
     times.push_back(run());
   }
   std::sort(times.begin(), times.end());

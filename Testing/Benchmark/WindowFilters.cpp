@@ -1,3 +1,4 @@
+#include <voxa/BoxMeanImageFilter.h>
 #include <voxa/DiscreteGaussianImageFilter.h>
 #include <voxa/GradientImageFilter.h>
 #include <voxa/GradientMagnitudeImageFilter.h>
@@ -8,30 +9,31 @@
 namespace voxa::benchmarks {
 namespace {
 
-template <typename TPixel>
-void RegisterFor() {
-  const double weightSum = std::is_integral_v<TPixel> ? 0 : 1;
-  for (const int radius : {1, 2}) {
-    AddFilter<MeanImageFilter, TPixel>("mean_radius_" + std::to_string(radius), weightSum,
-                                       [=](auto& filter) { filter.SetRadius(radius); });
-  }
-  AddFilter<DiscreteGaussianImageFilter, TPixel>("gaussian_variance_4", weightSum,
-                                                 [](auto& filter) { filter.SetVariance(4); });
-  AddFilter<DiscreteGaussianImageFilter, TPixel>("gaussian_variance_64", weightSum,
-                                                 [](auto& filter) { filter.SetVariance(64); });
-  AddFilter<GradientMagnitudeImageFilter, TPixel>("gradient_magnitude", weightSum, [](auto&) {});
+template <typename TImage>
+struct WindowFilters {
+  static void Register() {
+    const double weightSum = std::is_integral_v<typename TImage::PixelType> ? 0 : 1;
+    const auto radius = [](int value) { return [=](auto& filter) { filter.SetRadius(value); }; };
+    AddFilter<MeanImageFilter, TImage>("mean_radius_1", weightSum, radius(1));
+    AddFilter<MeanImageFilter, TImage>("mean_radius_2", weightSum, radius(2));
+    AddFilter<BoxMeanImageFilter, TImage>("box_mean_radius_2", weightSum, radius(2));
+    for (const int variance : {4, 64}) {
+      AddFilter<DiscreteGaussianImageFilter, TImage>("gaussian_variance_" + std::to_string(variance),
+                                                     weightSum,
+                                                     [=](auto& filter) { filter.SetVariance(variance); });
+    }
+    AddFilter<GradientMagnitudeImageFilter, TImage>("gradient_magnitude", weightSum, kDefaults);
 
-  using Input = itk::Image<TPixel, 3>;
-  using Resident = GPUImage<itk::CovariantVector<float, 3>, 3>;
-  Add<GradientImageFilter<Input>, GradientImageFilter<Input, float, float, Resident>>("gradient", 1,
-                                                                                      [](auto&) {});
-}
+    using Resident = GPUImage<itk::CovariantVector<float, TImage::ImageDimension>, TImage::ImageDimension>;
+    Add<GradientImageFilter<TImage>, GradientImageFilter<TImage, float, float, Resident>>("gradient", 1,
+                                                                                          kDefaults);
+  }
+};
 
 } // namespace
 
 void RegisterWindowFilters() {
-  RegisterFor<float>();
-  RegisterFor<short>();
+  RegisterFamily<WindowFilters>();
 }
 
 } // namespace voxa::benchmarks

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <voxa/Backend.h>
-#include <voxa/GPUImage.h>
 #include <voxa/detail/AcceleratedFilter.h>
 
 #include <functional>
 #include <string>
 
-/// The benchmark's cases. Each is named workload/pixel type/edge length/way, and runs on a cube of noise.
-/// In place of an edge, 301 stands for that many slices of the largest cube.
+#include "Inputs.h"
+
+/// The benchmark's cases. Each is named workload/pixel type/edge length/way.
 namespace voxa::benchmarks {
 
 enum class Way {
@@ -37,28 +37,17 @@ struct Tolerance {
 struct Workload {
   std::string name;
   detail::PixelType type;
+  unsigned int dimension;
   Tolerance tolerance;
-  std::function<itk::DataObject::Pointer(int edge)> makeInput;
-  std::function<Subject(Way, itk::DataObject*)> makeSubject;
+  std::function<Subject(Way, const Size&)> makeSubject;
 };
 
 void Register(const Workload& workload);
-void RegisterLimits();
-void RegisterScaling();
 
-/// The edge lengths that every case is registered at.
-inline constexpr std::array<int, 5> kEdges = {16, 64, 128, 256, 512};
-
-void FillWithNoise(const detail::Volume& volume);
-
-template <typename TPixel>
-itk::DataObject::Pointer MakeInput(int edge) {
-  const auto image = GPUImage<TPixel, 3>::New();
-  image->SetRegions(itk::Size<3>::Filled(edge));
-  detail::ProvideBuffer(*image);
-  FillWithNoise(detail::MakePort(*image).buffered);
-  return image.GetPointer();
-}
+/// Makes a subject of a filter that has its input and its settings.
+Subject MakeSubject(Way way, const itk::ProcessObject::Pointer& filter,
+                    const std::function<detail::ImagePort()>& output,
+                    const std::function<void()>& updateOnDevice);
 
 template <typename TFilter>
 using InputOf = typename detail::MainInput<typename TFilter::Superclass>::Type;
@@ -73,54 +62,57 @@ auto SetMainInput(TFilter& filter, const TImage* image) -> decltype(filter.SetMo
   filter.SetMovingImage(image);
 }
 
-/// Registers a filter. TResident is TFilter with a GPUImage for its output.
+/// Registers a filter. TResident is TFilter with a GPUImage for its output. `configure` takes the filter,
+/// and after it the Size and whether it is resident if it has more images to make.
 template <typename TFilter, typename TResident, typename TConfigure>
-void Add(const std::string& name, Tolerance tolerance, const TConfigure& configure,
-         itk::DataObject::Pointer (*makeInput)(int edge) = MakeInput<typename InputOf<TFilter>::PixelType>) {
-  using Pixel = typename InputOf<TFilter>::PixelType;
-  const auto makeSubject = [=](Way way, itk::DataObject* object) -> Subject {
-    auto& input = dynamic_cast<GPUImage<Pixel, 3>&>(*object);
-    const auto setUp = [&](const auto& filter) {
-      SetMainInput(*filter, &input);
-      configure(*filter);
-      return Subject{[filter] { filter->Update(); },
-                     [filter] {
-                       filter->Update();
-                       return detail::MakePort(*filter->GetOutput());
-                     },
-                     nullptr};
+void Add(const std::string& name, Tolerance tolerance, const TConfigure& configure, Pattern pattern = Noise) {
+  using Input = InputOf<TFilter>;
+  using Pixel = typename Input::PixelType;
+  using Stock = typename TFilter::Superclass;
+  const auto makeSubject = [=](Way way, const Size& size) {
+    const auto setUp = [&](auto* filter, const std::function<void()>& updateOnDevice) {
+      SetMainInput(*filter, ImageOf<Pixel, Input::ImageDimension>(size, pattern, way == Way::Resident));
+      if constexpr (std::is_invocable_v<TConfigure, Stock&, Size, bool>) {
+        configure(*filter, size, way == Way::Resident);
+      } else {
+        configure(*filter);
+      }
+      return MakeSubject(
+          way, filter, [filter] { return detail::MakePort(*filter->GetOutput()); }, updateOnDevice);
     };
-    way == Way::Resident ? input.Upload() : input.Modified();
-    if (way == Way::Stock) {
-      return setUp(TFilter::Superclass::New());
-    }
     if (way == Way::Resident) {
       const auto filter = TResident::New();
-      filter->SetBackend(Backend::OpenCL);
-      return {[filter] {
-                filter->Modified();
-                filter->UpdateOnDevice();
-              },
-              setUp(filter).result, [filter] { return filter->GetLastRun(); }};
+      return setUp(filter.GetPointer(), [filter] { filter->UpdateOnDevice(); });
     }
-    const auto filter = TFilter::New();
-    filter->SetBackend(way == Way::Cpu ? Backend::CPU : way == Way::Auto ? Backend::Auto : Backend::OpenCL);
-    Subject subject = setUp(typename TFilter::Superclass::Pointer(filter.GetPointer()));
-    subject.report = [filter] { return filter->GetLastRun(); };
-    return subject;
+    const auto filter = way == Way::Stock ? Stock::New() : typename Stock::Pointer(TFilter::New());
+    return setUp(filter.GetPointer(), nullptr);
   };
-  Register({name, *detail::FindPixelType<Pixel>(), tolerance, makeInput, makeSubject});
+  Register({name, *detail::FindPixelType<Pixel>(), Input::ImageDimension, tolerance, makeSubject});
 }
 
-/// Registers a filter from TPixel to TOutputPixel whose template takes those two image types.
-template <template <typename...> class TFilter, typename TPixel, typename TOutputPixel = TPixel,
-          typename TConfigure>
-void AddFilter(const std::string& name, double weightSum, const TConfigure& configure) {
-  using Input = itk::Image<TPixel, 3>;
-  Add<TFilter<Input, itk::Image<TOutputPixel, 3>>, TFilter<Input, GPUImage<TOutputPixel, 3>>>(name, weightSum,
-                                                                                              configure);
+/// Registers a filter whose template takes the input's type, the output's, and TMore.
+template <template <typename...> class TFilter, typename TInput,
+          typename TOutputPixel = typename TInput::PixelType, typename... TMore, typename TConfigure>
+void AddFilter(const std::string& name, Tolerance tolerance, const TConfigure& configure,
+               Pattern pattern = Noise) {
+  Add<TFilter<TInput, itk::Image<TOutputPixel, TInput::ImageDimension>, TMore...>,
+      TFilter<TInput, GPUImage<TOutputPixel, TInput::ImageDimension>, TMore...>>(name, tolerance, configure,
+                                                                                 pattern);
 }
 
+/// Calls `TFamily<Image>::Register()` for each image type that all filters are measured on.
+template <template <typename> class TFamily>
+void RegisterFamily() {
+  TFamily<itk::Image<float, 3>>::Register();
+  TFamily<itk::Image<short, 3>>::Register();
+  TFamily<itk::Image<float, 2>>::Register();
+  TFamily<itk::Image<short, 2>>::Register();
+}
+
+inline constexpr auto kDefaults = [](auto& /*filter*/) {};
+
+void RegisterLimits();
+void RegisterScaling();
 void RegisterWindowFilters();
 void RegisterRecursiveFilters();
 void RegisterSimpleFilters();
@@ -128,6 +120,5 @@ void RegisterDenoisingFilters();
 void RegisterMorphologyFilters();
 void RegisterResamplingFilters();
 void RegisterCorners();
-void RegisterFlatFilters();
 
 } // namespace voxa::benchmarks
