@@ -133,8 +133,34 @@ TEST_CASE("Morphology matches stock in each kernel", "[morphology][each-kernel]"
   const Trial trial = SmallTrial(2, PixelType::Int16);
   CheckGrey<GrayscaleErodeImageFilter, Flat>(trial, Kernel<Flat>::Box({{4, 5}}));
   CheckGrey<GrayscaleErodeImageFilter, Flat>(trial, Kernel<Flat>::Box({{9, 0}}));
+  CheckGrey<GrayscaleErodeImageFilter, Flat>(trial, Kernel<Flat>::Ball({{3, 2}}));
   CheckBinary<BinaryDilateImageFilter, Flat>(trial, Kernel<Flat>::Ball({{2, 2}}), trial.input.values[1000],
                                              false);
+}
+
+TEST_CASE("A small round element matches stock", "[morphology]") {
+  Random random(1);
+  for (const auto& [shape, radius] : {std::pair(Shape::Ball, Extent{5, 5, 5}),
+                                      {Shape::Ball, {3, 3, 1}},
+                                      {Shape::Cross, {2, 2, 2}},
+                                      {Shape::Box, {1, 1, 1}}}) {
+    CAPTURE(shape, radius);
+    const Trial trial = WholeTrial(
+        "tiles", RandomPicture(random, 3, PixelType::Float32, {{{}, {37, 35, 34}}}, Content::Noise));
+    const Kernel<Float> kernel = MakeKernel<Float>(shape, radius, random);
+    CheckGrey<GrayscaleDilateImageFilter, Float>(trial, kernel, 1e9);
+    CheckPair<GrayscaleMorphologicalClosingImageFilter, Float>(trial, kernel, true);
+  }
+}
+
+TEST_CASE("A round element may be lopsided, and have empty rows", "[morphology]") {
+  Kernel<Bytes> kernel = Kernel<Bytes>::Ball({{2, 2, 2}});
+  std::fill_n(kernel.Begin(), 25, false);     // The first slice.
+  std::fill_n(kernel.Begin() + 55, 5, false); // A row of the middle one.
+  Random random(1);
+  CheckGrey<GrayscaleDilateImageFilter, Bytes>(
+      WholeTrial("noise", RandomPicture(random, 3, PixelType::UInt8, {{{}, {19, 11, 13}}}, Content::Noise)),
+      kernel);
 }
 
 TEST_CASE("A box matches stock at any length", "[morphology]") {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Processor.h"
+#include "RoundShape.h"
 #include "voxa/detail/Threads.h"
 
 namespace voxa::detail::cpu {
@@ -15,6 +16,7 @@ void Run(const Ring& ring, const Task& task, const Threads& threads);
 void Run(const Flow& flow, const Task& task, const Threads& threads);
 void Run(const RowSum& sum, const Task& task, const Threads& threads);
 void Run(const Extremum& extremum, const Task& task, const Threads& threads);
+void Run(const Extremum& extremum, const RoundShape& shape, const Task& task, const Threads& threads);
 void Run(const LineExtremum& line, const Task& task, const Threads& threads);
 void Run(const Relabel& labels, const Task& task, const Threads& threads);
 void Run(const BorderDistance& distance, const Task& task, const Threads& threads);

@@ -1,33 +1,9 @@
-#include <limits>
-
 #include "CpuEngines.h"
+#include "Picker.h"
 #include "Tiles.h"
 
 namespace voxa::detail::cpu {
 namespace {
-
-/// What is common to the two engines that take extremes of pixels of one type.
-template <typename Pixel>
-struct Picker {
-  bool isGreatest;
-  Pixel boundary;
-
-  Pixel Neutral() const {
-    return isGreatest ? std::numeric_limits<Pixel>::lowest() : std::numeric_limits<Pixel>::max();
-  }
-  Pixel Pick(Pixel a, Pixel b) const { return (isGreatest ? b > a : b < a) ? b : a; }
-
-  void Fold(const Pixel* const* rows, std::size_t taps, std::int64_t count, Pixel* out) const {
-    CurrentRowLibrary().fold(*FindPixelType<Pixel>(), isGreatest,
-                             reinterpret_cast<const std::byte* const*>(rows), taps, count,
-                             reinterpret_cast<std::byte*>(out));
-  }
-};
-
-template <typename Pixel>
-Pixel* PixelsAt(const Volume& volume, const Extent& index) {
-  return reinterpret_cast<Pixel*>(volume.At(index));
-}
 
 template <typename Pixel>
 class ExtremumWorker {
@@ -181,6 +157,9 @@ private:
 } // namespace
 
 void Run(const Extremum& extremum, const Task& task, const Threads& threads) {
+  if (const auto shape = RoundShape::Of(extremum.offsets); shape && task.inputs.size() == 1) {
+    return Run(extremum, *shape, task, threads);
+  }
   const std::vector<Box> tiles = Split(task.box, {2048, 16, 32});
   VisitPixelType(task.output.format.type, [&](auto zero) {
     ForEachPiece<ExtremumWorker<decltype(zero)>>(tiles, extremum, task, threads);
@@ -189,7 +168,7 @@ void Run(const Extremum& extremum, const Task& task, const Threads& threads) {
 
 void Run(const LineExtremum& line, const Task& task, const Threads& threads) {
   Extent limit = {1024, 1, 1};
-  limit[line.axis] = task.box.size[line.axis];
+  limit[line.axis] = RoundUp(128, 2 * line.radius + 1); // Whole blocks, and enough strips in 2-D.
   VisitPixelType(task.output.format.type, [&](auto zero) {
     if (line.axis == 0) {
       ForEachPiece<RowWorker<decltype(zero)>>(Split(task.box, {4096, 64, 1}), line, task, threads);

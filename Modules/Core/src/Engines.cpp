@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "RoundShape.h"
+
 namespace voxa::detail {
 namespace {
 
@@ -70,7 +72,9 @@ Facts FactsOf(const Extremum& extremum) {
       reach[axis] = std::max(reach[axis], std::abs(offset[axis]));
     }
   }
-  return {reach, 4 + static_cast<double>(extremum.offsets.size())};
+  const std::optional<RoundShape> shape = RoundShape::Of(extremum.offsets);
+  const std::size_t taps = shape ? shape->reaches.size() + 4 * shape->radius : extremum.offsets.size();
+  return {reach, 4 + static_cast<double>(taps)};
 }
 
 Facts FactsOf(const LineExtremum& line) {

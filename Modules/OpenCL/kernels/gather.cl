@@ -1,5 +1,5 @@
 // The Gather engine. A work-item computes RUN pixels of one row, GROUP_X apart. The host defines those, GROUP_Z,
-// INTERPOLATION and IS_AFFINE.
+// INTERPOLATION, IS_AFFINE, and IS_ALIGNED if the only move is an aligned field.
 
 #include "common.cl"
 #include "geometry.cl"
@@ -24,12 +24,16 @@ typedef struct {
   Affine toIndex;
   double gain, lower, upper, fill, perWidth;
   Box input, bounds; // Of the buffer, and of the whole input.
+  Box firstField;
   int corner[3];     // Of the box to compute.
   int rowStart, width, moves;
 } Gather;
 
 double3 IndexOf(Gather gather, __global const Move* moves, __global const FIELD** fields, int3 pixel) {
   double3 point = PointAt(gather.lattice, pixel);
+  if (IS_ALIGNED) {
+    return Map(gather.toIndex, point + VectorAt(fields[0], gather.firstField, pixel));
+  }
   for (int i = 0; i < gather.moves; ++i) {
     const double3 mapped = Map(moves[i].map, point);
     const int kind = IS_AFFINE ? kAffine : moves[i].kind;
@@ -66,7 +70,7 @@ WORK ValueAt(__global const IN* input, Gather gather, double3 index) {
   return value < gather.lower ? gather.lower : value > gather.upper ? gather.upper : value;
 }
 
-KERNEL void gather(Frame frame, __global const IN* restrict input, __global const FIELD* field0,
+KERNEL void gather(Frame frame, __global const IN* restrict input, __global const FIELD* restrict field0,
                    __global const FIELD* field1, __global const FIELD* field2, __global const FIELD* field3,
                    __global OUT* restrict output, Gather gather, __global const Move* restrict moves) {
   const int height = THREADS / GROUP_X / GROUP_Z;
@@ -86,7 +90,7 @@ KERNEL void gather(Frame frame, __global const IN* restrict input, __global cons
 #endif
   output += OutputIndex(frame, 0, first.y, first.z);
   const int end = min(first.x + RUN * GROUP_X, frame.size[0]);
-#if IS_AFFINE && INTERPOLATION != CUBIC
+#if (IS_AFFINE || IS_ALIGNED) && INTERPOLATION != CUBIC
 #pragma unroll 2
 #endif
   for (int x = first.x; x < end; x += GROUP_X) {

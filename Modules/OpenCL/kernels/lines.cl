@@ -15,17 +15,21 @@ typedef struct {
   WORK values[THREADS][BLOCK + 1];
 } Exchange;
 
-void LoadBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, WORK* values) {
+void FetchBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, IN* pixels) {
   const int item = get_local_id(0);
-  barrier(CLK_LOCAL_MEM_FENCE);
   const int x = min(start + item % BLOCK, line.length - 1);
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i) {
-    values[i] = input[exchange->inFirst[i * (THREADS / BLOCK) + item / BLOCK] + x];
+    pixels[i] = input[exchange->inFirst[i * (THREADS / BLOCK) + item / BLOCK] + x];
   }
+}
+
+void ReceiveBlock(const IN* pixels, __local Exchange* exchange, WORK* values) {
+  const int item = get_local_id(0);
+  barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i) {
-    exchange->values[i * (THREADS / BLOCK) + item / BLOCK][item % BLOCK] = values[i];
+    exchange->values[i * (THREADS / BLOCK) + item / BLOCK][item % BLOCK] = pixels[i];
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #pragma unroll
@@ -55,12 +59,19 @@ void StoreBlock(const WORK* values, Line line, int start, __local Exchange* exch
 
 typedef int Exchange;
 
-void LoadBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, WORK* values) {
+void FetchBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, IN* pixels) {
   __global const IN* pixel = input + line.inFirst + start * line.inStride;
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i) {
-    values[i] = *pixel;
+    pixels[i] = *pixel;
     pixel += start + i + 1 < line.length ? line.inStride : 0;
+  }
+}
+
+void ReceiveBlock(const IN* pixels, __local Exchange* exchange, WORK* values) {
+#pragma unroll
+  for (int i = 0; i < BLOCK; ++i) {
+    values[i] = pixels[i];
   }
 }
 
@@ -75,6 +86,12 @@ void StoreBlock(const WORK* values, Line line, int start, __local Exchange* exch
 }
 
 #endif
+
+void LoadBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, WORK* values) {
+  IN pixels[BLOCK];
+  FetchBlock(input, line, start, exchange, pixels);
+  ReceiveBlock(pixels, exchange, values);
+}
 
 Line FindLine(Frame frame, int axis, __local Exchange* exchange) {
   const int across = ALONG_X ? frame.size[1] : frame.size[0];
@@ -94,6 +111,7 @@ Line FindLine(Frame frame, int axis, __local Exchange* exchange) {
 #if ALONG_X
   exchange->inFirst[get_local_id(0)] = line.inFirst;
   exchange->outFirst[get_local_id(0)] = line.isSpare ? -1 : line.outFirst;
+  barrier(CLK_LOCAL_MEM_FENCE);
 #endif
   return line;
 }

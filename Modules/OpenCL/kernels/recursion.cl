@@ -45,8 +45,11 @@ KERNEL void recursion(Frame frame, __global const IN* input, __global OUT* outpu
   WORK values[BLOCK];
   WORK4 state = 0;
   WORK neighbour = 0;
+  IN next[BLOCK]; // Its loads are under way while a block is computed.
+  FetchBlock(input, line, 0, &exchange, next);
   for (int block = 0; block < blocks; ++block) {
-    LoadBlock(input, line, block * BLOCK, &exchange, values);
+    ReceiveBlock(next, &exchange, values);
+    FetchBlock(input, line, min(block + 1, blocks - 1) * BLOCK, &exchange, next);
     neighbour = block == 0 ? values[0] * r.inputScale : neighbour;
 #pragma unroll
     for (int i = 0; i < BLOCK; ++i) {
@@ -60,9 +63,14 @@ KERNEL void recursion(Frame frame, __global const IN* input, __global OUT* outpu
   }
 
   WORK4 backward = 0;
+  WORK4 nextState = checkpoints[(blocks - 1) * get_global_size(0)];
   for (int block = blocks - 1; block >= 0; --block) {
-    state = checkpoints[block * get_global_size(0)];
-    LoadBlock(input, line, block * BLOCK, &exchange, values);
+    state = nextState;
+    ReceiveBlock(next, &exchange, values);
+    if (block > 0) {
+      nextState = checkpoints[(block - 1) * get_global_size(0)];
+      FetchBlock(input, line, (block - 1) * BLOCK, &exchange, next);
+    }
     WORK results[BLOCK];
 #pragma unroll
     for (int i = 0; i < BLOCK; ++i) {

@@ -33,17 +33,19 @@ float QuickLinear(__global const SAMPLE* image, Box box, double3 index) {
   const long3 parts = convert_long3_rtn(index * 0x1p32);
   const uint3 at = convert_uint3(parts >> 32) - TRIPLE(uint3, box.start);
   const uint3 last = TRIPLE(uint3, box.size) - 1;
-  if ((at.x >= last.x) | (at.y >= last.y) | (DIMENSION == 3 && at.z >= last.z)) {
+  if ((last.x == 0) | (last.y == 0) | (DIMENSION == 3 && last.z == 0)) {
     return NAN;
   }
+  // Without a branch, the loads for several pixels can be under way at once.
+  const bool isInner = at.x < last.x && at.y < last.y && (DIMENSION == 2 || at.z < last.z);
   const float3 t = as_float3(convert_uint3(parts) >> 9 | 0x3f800000u) - 1;
   const uint row = box.size[0];
   const ulong slice = DIMENSION == 3 ? (ulong)row * box.size[1] : 0;
-  __global const SAMPLE* p = image + (at.z * slice + ((ulong)at.y * row + at.x));
+  __global const SAMPLE* p = image + (isInner ? at.z * slice + ((ulong)at.y * row + at.x) : 0);
   __global const SAMPLE* q = p + slice;
   const float near = QuickMix(QuickMix(p[0], p[1], t.x), QuickMix((p + row)[0], (p + row)[1], t.x), t.y);
   const float far = QuickMix(QuickMix(q[0], q[1], t.x), QuickMix((q + row)[0], (q + row)[1], t.x), t.y);
-  return DIMENSION == 3 ? QuickMix(near, far, t.z) : near;
+  return (DIMENSION == 3 ? QuickMix(near, far, t.z) : near) + (isInner ? -0.0f : NAN);
 }
 
 typedef struct {

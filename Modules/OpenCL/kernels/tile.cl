@@ -11,6 +11,7 @@ typedef struct {
   long corner;          // Of the tile within a slice, so that the offsets fit 32 bits.
   int offsets[FETCHES]; // Negative outside the image, if the window shrinks there.
   IN values[FETCHES];
+  IN outside; // Stands for the pixels that are left out.
 } Fetcher;
 
 void StartFetcher(Fetcher* fetcher, Frame frame, int3 corner) {
@@ -18,6 +19,7 @@ void StartFetcher(Fetcher* fetcher, Frame frame, int3 corner) {
   const int top = frame.origin[1] + corner.y - RADIUS;
   const int firstRow = max(top, 0);
   fetcher->corner = firstRow * frame.inRow;
+  fetcher->outside = 0;
 #pragma unroll
   for (int i = 0; i < FETCHES; ++i) {
     const int place = min(i * THREADS + (int)get_local_id(0), PITCH * TALL - 1);
@@ -37,7 +39,7 @@ void Fetch(Fetcher* fetcher, Frame frame, __global const IN* restrict input, int
 #pragma unroll
   for (int i = 0; i < FETCHES; ++i) {
     const bool isLeftOut = SHRINKS && (fetcher->offsets[i] < 0 || insideZ != frame.origin[2] + z);
-    fetcher->values[i] = isLeftOut ? 0 : slice[fetcher->offsets[i]];
+    fetcher->values[i] = isLeftOut ? fetcher->outside : slice[fetcher->offsets[i]];
   }
 }
 

@@ -19,7 +19,8 @@ Argument TableOfMoves(const Gather& gather, const Task& task) {
 
 Launch MakeLaunch(const Gather& gather, const Task& task, const Limits& limits) {
   const Sampling& sampling = gather.sampling;
-  const TileShape tile = ChooseTile(kGatherTiles, limits);
+  const bool isAligned = gather.moves.size() == 1 && gather.moves[0].kind == Move::Kind::AlignedField;
+  const TileShape tile = ChooseTile(isAligned ? kWarpTiles : kGatherTiles, limits);
   const int depth = sampling.dimension == 3 ? kGatherDepth : 1;
   Task padded = task;
   padded.inputs.resize(1 + Gather::kMostFields, task.inputs[0]);
@@ -32,6 +33,7 @@ Launch MakeLaunch(const Gather& gather, const Task& task, const Limits& limits) 
   launch.Define("RUN", tile.rows);
   launch.Define("INTERPOLATION", static_cast<std::int64_t>(sampling.interpolation));
   launch.Define("IS_AFFINE", gather.IsAffine());
+  launch.Define("IS_ALIGNED", isAligned);
   launch.Define("FIELD", gather.IsAffine() ? "double" : Traits(task.inputs[1].format.type).name);
 
   Fields fields;
@@ -39,7 +41,7 @@ Launch MakeLaunch(const Gather& gather, const Task& task, const Limits& limits) 
       .Add(PixelType::Float64, {sampling.gain, sampling.lower, sampling.upper, sampling.fill,
                                 1 / static_cast<double>(gather.bounds.size[0])});
   const auto moves = static_cast<std::int64_t>(gather.moves.size());
-  AddAll(fields, task.inputs[0].box, task.bounds, task.box.start,
+  AddAll(fields, task.inputs[0].box, task.bounds, padded.inputs[1].box, task.box.start,
          Extent{gather.bounds.start[0], gather.bounds.size[0], moves});
   launch.arguments.push_back(fields.AsValue());
   launch.arguments.push_back(TableOfMoves(gather, task));

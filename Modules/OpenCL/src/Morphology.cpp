@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "Launches.h"
+#include "RoundShape.h"
 
 namespace voxa::detail::opencl {
 namespace {
@@ -39,9 +40,26 @@ Launch StartAcrossRows(const LineExtremum& line, const Task& task, PixelType wor
   return launch;
 }
 
+Launch RoundLaunch(const Extremum& extremum, const RoundShape& shape, const Task& task,
+                   const Limits& limits) {
+  const PixelType type = task.output.format.type;
+  Launch launch = StartMarch("round_extremum", task, OrderedAs(type), limits, kRoundTiles,
+                             {shape.radius, shape.radius, shape.radiusZ}, Border::Shrink, 2);
+  std::string reaches;
+  for (const std::int64_t reach : shape.reaches) {
+    reaches += (reaches.empty() ? "" : ",") + std::to_string(reach);
+  }
+  launch.Define("REACHES", reaches);
+  launch.arguments.push_back(StartWindow(launch, type, extremum.isGreatest, extremum.boundary).AsValue());
+  return launch;
+}
+
 } // namespace
 
 Launch MakeLaunch(const Extremum& extremum, const Task& task, const Limits& limits) {
+  if (const auto shape = RoundShape::Of(extremum.offsets); shape && task.inputs.size() == 1) {
+    return RoundLaunch(extremum, *shape, task, limits);
+  }
   const PixelType type = task.output.format.type;
   Task padded = task;
   padded.inputs.resize(2, task.inputs[0]);

@@ -30,6 +30,7 @@ inline constexpr TileShapes kNetworkTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32
 inline constexpr TileShapes kFlowTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32, 4}}};
 inline constexpr TileShapes kHeavyFlowTiles = {{{128, 32, 2}, {64, 32, 2}, {32, 32, 2}}};
 inline constexpr TileShapes kExtremumTiles = {{{128, 32, 8}, {64, 32, 8}, {32, 32, 8}}};
+inline constexpr TileShapes kRoundTiles = {{{128, 32, 8}, {128, 32, 4}, kSmallestTile}};
 inline constexpr TileShapes kBorderTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};
 inline constexpr TileShapes kEnvelopeTiles = {{{128, 128, 2}, {64, 64, 2}, {32, 32, 2}}};
 inline constexpr TileShapes kLineExtremumTiles = {{{128, 128, 8}, {64, 64, 8}, {32, 32, 8}}};
@@ -58,11 +59,12 @@ inline constexpr std::int64_t kSortedTileEdges = 64;
 inline constexpr std::uint64_t kLargestSortScratch = std::uint64_t{256} << 20;
 
 /// A recursion's work-items take a line each, and hold this much of it in registers at a time.
-inline constexpr TileShapes kLineTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};
+inline constexpr TileShapes kLineTiles = {{{64, 64, 1}, {32, 32, 1}, {32, 32, 1}}};
 inline constexpr int kLineBlockBytes = 128;
 
 /// A gather's work-items take `rows` pixels of one row each, and a group is this many slices deep.
 inline constexpr TileShapes kGatherTiles = {{{128, 16, 32}, {64, 16, 32}, {32, 16, 32}}};
+inline constexpr TileShapes kWarpTiles = {{{128, 32, 16}, {64, 32, 16}, {32, 16, 32}}};
 inline constexpr int kGatherDepth = 2;
 inline constexpr TileShapes kForceTiles = {{{128, 32, 1}, {64, 32, 1}, {32, 32, 1}}};
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "RoundShape.h"
 #include "voxa/detail/Error.h"
 
 namespace voxa::detail {
@@ -64,15 +65,37 @@ std::vector<std::vector<Extent>> CoverRuns(const Element& element) {
   return starts;
 }
 
+/// The element's offsets, if they make a RoundShape that is better than a box's three passes.
+std::optional<std::vector<Extent>> RoundOffsets(const Element& element) {
+  const std::int64_t radius = *std::max_element(element.radius.begin(), element.radius.end());
+  if (radius > RoundShape::kLargestRadius || (radius > 2 && element.IsBox())) {
+    return std::nullopt;
+  }
+  const Box window = Grow({{}, {1, 1, 1}}, element.radius);
+  std::vector<Extent> offsets;
+  for (std::int64_t i = 0; i < window.Pixels(); ++i) {
+    if (element.members[i] != 0) {
+      const std::int64_t row = i / window.size[0];
+      offsets.push_back({window.start[0] + i % window.size[0], window.start[1] + row % window.size[1],
+                         window.start[2] + row / window.size[1]});
+    }
+  }
+  return RoundShape::Of(offsets) ? std::optional(offsets) : std::nullopt;
+}
+
 /// Adds the passes that take the extremum of the last result over the element.
 void AddElement(Operation& operation, const Extremum& extremum, const Element& element, const Extent& size) {
   if (static_cast<double>(element.members.size()) != WindowPixels(element.radius)) {
     throw NotAccelerated("its kernel has not been set");
   }
+  const PixelFormat format = operation.Format(operation.Last());
+  if (const auto offsets = RoundOffsets(element)) {
+    operation.Add(Extremum{extremum.isGreatest, extremum.boundary, *offsets}, {operation.Last()}, format);
+    return;
+  }
   if (element.IsBox()) {
     return AddBox(operation, extremum, element.radius, size);
   }
-  const PixelFormat format = operation.Format(operation.Last());
   const std::vector<std::vector<Extent>> starts = CoverRuns(element);
   Slot runs = operation.Last();
   std::optional<Slot> soFar;
