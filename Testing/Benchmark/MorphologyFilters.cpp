@@ -19,10 +19,10 @@ struct MorphologyFilters {
   static Kernel Ball(int radius) { return Kernel::Ball(Kernel::RadiusType::Filled(radius)); }
 
   template <template <typename...> class TFilter>
-  static void AddGrey(const std::string& name, const Kernel& kernel) {
+  static void AddGrey(const std::string& name, const Kernel& kernel, double weightSum = 0) {
     using Resident = GPUImage<Pixel, TImage::ImageDimension>; // Stock's closing needs one type for both.
     Add<TFilter<TImage, TImage, Kernel>, TFilter<Resident, Resident, Kernel>>(
-        name, 0, [=](auto& filter) { filter.SetKernel(kernel); });
+        name, weightSum, [=](auto& filter) { filter.SetKernel(kernel); });
   }
 
   template <template <typename...> class TFilter>
@@ -40,9 +40,11 @@ struct MorphologyFilters {
 
   static void Register() {
     AddGrey<GrayscaleDilateImageFilter>("dilate_ball_5", Ball(5));
+    // Stock's algorithm for boxes takes reals that differ only in their last bits for equal.
+    const double boxTolerance = std::is_integral_v<Pixel> ? 0 : 0.1;
     for (const int radius : {5, 25, 50}) {
       AddGrey<GrayscaleDilateImageFilter>("dilate_box_" + std::to_string(radius),
-                                          Kernel::Box(Kernel::RadiusType::Filled(radius)));
+                                          Kernel::Box(Kernel::RadiusType::Filled(radius)), boxTolerance);
     }
     AddGrey<GrayscaleErodeImageFilter>("erode_ball_2", Ball(2));
     AddGrey<GrayscaleMorphologicalOpeningImageFilter>("open_ball_2", Ball(2));

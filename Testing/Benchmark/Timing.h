@@ -19,10 +19,11 @@ inline double SecondsFor(const std::function<void()>& work) {
 inline constexpr std::size_t kRunsForCase = 15;
 inline constexpr double kSecondsForCase = 0.2;
 
-/// The median of what `run` returns. It is called `most` times, or until that has taken kSecondsForCase.
-inline double MedianSeconds(std::size_t most, const std::function<double()>& run) {
+/// The median of what `run` returns. It is called `most` times, or until that has taken `seconds`.
+inline double MedianSeconds(std::size_t most, const std::function<double()>& run,
+                            double seconds = kSecondsForCase) {
   std::vector<double> times;
-  for (double total = 0; times.size() < most && total < kSecondsForCase; total += times.back()) {
+  for (double total = 0; times.size() < most && total < seconds; total += times.back()) {
     times.push_back(run());
   }
   std::sort(times.begin(), times.end());

@@ -88,8 +88,11 @@ void Measure(benchmark::State& state, const Workload& workload, const Size& size
     }
     return SecondsFor(subject.update);
   };
-  // Auto may time both back ends before it settles. A long run on the host has nothing to warm up.
-  const double first = MedianSeconds(way == Way::Auto ? 7 : 1, run);
+  // Auto may time both back ends before it settles, and an idle GPU takes a while to raise its clock.
+  const double first = way == Way::Auto       ? MedianSeconds(7, run, 1.5)
+                       : way == Way::Resident ? MedianSeconds(200, run, 0.1)
+                                              : run();
+  // A long run on the host has nothing to warm up.
   const bool isLong = (way == Way::Stock || way == Way::Cpu) && first > kSecondsForCase;
   for ([[maybe_unused]] const auto iteration : state) {
     state.SetIterationTime(isLong ? first : MedianSeconds(kRunsForCase, run));
