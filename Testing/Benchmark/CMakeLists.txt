@@ -17,6 +17,11 @@ if(VOXA_WITH_OPENCL)
   target_link_libraries(voxa_benchmark PRIVATE OpenCL::OpenCL)
 endif()
 
+# The benchmark checks each result against stock's. This keeps its cases working, and looks at no time.
+add_test(NAME "The benchmark's cases agree with stock"
+         COMMAND voxa_benchmark "--benchmark_filter=^[^/]*[^0]/(float_2d|short)/16/(stock|cpu)")
+set_tests_properties("The benchmark's cases agree with stock" PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED")
+
 # The job that Utilities/benchmark_command.py holds the command against.
 add_executable(stock_mean StockMean.cpp)
 voxa_set_compile_options(stock_mean)
