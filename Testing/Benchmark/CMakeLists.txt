@@ -18,8 +18,9 @@ if(VOXA_WITH_OPENCL)
 endif()
 
 # The benchmark checks each result against stock's. This keeps its cases working, and looks at no time.
+# It leaves out the boxes of radius 25 and 50, which stock's default algorithm gets wrong on so small an image.
 add_test(NAME "The benchmark's cases agree with stock"
-         COMMAND voxa_benchmark "--benchmark_filter=^[^/]*[^0]/(float_2d|short)/16/(stock|cpu)")
+         COMMAND voxa_benchmark "--benchmark_filter=([^2]5|[^05])/(float_2d|short)/16/(stock|cpu)")
 set_tests_properties("The benchmark's cases agree with stock" PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED")
 
 # The job that Utilities/benchmark_command.py holds the command against.
