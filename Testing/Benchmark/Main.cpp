@@ -2,7 +2,6 @@
 #include <itkMultiThreaderBase.h>
 #include <itkVersion.h>
 #include <voxa/MeanImageFilter.h>
-#include <voxa/detail/ApplicationThreads.h>
 #include <voxa/detail/HostMemory.h>
 
 #include <cstring>
@@ -39,11 +38,9 @@ void MeasureMemcpy(benchmark::State& state, const Size& size) {
   const detail::Volume from = detail::AllocateHostVolume({detail::PixelType::Float32}, box);
   const detail::Volume to = detail::AllocateHostVolume(from.format, box);
   Fill(from, Noise);
-  const detail::Threads threads = detail::ApplicationThreads();
   const auto copy = [&] {
-    detail::ParallelFor(threads, threads.count, [&](std::int64_t share, int) {
-      const std::size_t begin = from.Bytes() * share / threads.count;
-      std::memcpy(to.host + begin, from.host + begin, from.Bytes() * (share + 1) / threads.count - begin);
+    InShares(static_cast<std::int64_t>(from.Bytes()), [&](std::int64_t begin, std::int64_t end) {
+      std::memcpy(to.host + begin, from.host + begin, end - begin);
     });
   };
   copy();

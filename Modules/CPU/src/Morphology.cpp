@@ -127,12 +127,9 @@ public:
 private:
   void FilterRow(const Extent& first, std::int64_t width) const {
     const Box wanted = Grow({first, {width, 1, 1}}, {m_Radius, 0, 0});
-    const Box inside = Intersect(wanted, m_Task.inputs[0].box);
     Pixel* windows = m_Rows[0];
     Pixel* spare = m_Rows[1];
-    std::fill_n(windows, wanted.size[0], m_Picker.boundary);
-    std::copy_n(PixelsAt<Pixel>(m_Task.inputs[0], inside.start), inside.size[0],
-                windows + (inside.start[0] - wanted.start[0]));
+    m_Picker.Load(m_Task.inputs[0], wanted, windows);
 
     const std::int64_t span = 2 * m_Radius + 1;
     for (std::int64_t length = 1; length < span; length *= 4) {

@@ -43,17 +43,9 @@ private:
   }
 
   void FindRuns(const Box& wanted, std::int64_t row) const {
-    const Box inside = Intersect(wanted, m_Task.inputs[0].box);
-    Pixel* padded = m_Padded[0];
-    Pixel* end = padded;
-    if (inside.Pixels() > 0) {
-      end = std::fill_n(padded, inside.start[0] - wanted.start[0], m_Picker.boundary);
-      end = std::copy_n(PixelsAt<Pixel>(m_Task.inputs[0], inside.start), inside.size[0], end);
-    }
-    std::fill(end, padded + wanted.size[0], m_Picker.boundary);
-
+    m_Picker.Load(m_Task.inputs[0], wanted, m_Padded[0]);
     const std::int64_t width = wanted.size[0] - 2 * m_Shape.radius;
-    const Pixel* centre = padded + m_Shape.radius;
+    const Pixel* centre = m_Padded[0] + m_Shape.radius;
     std::copy_n(centre, width, Runs(row, 0));
     for (std::int64_t reach = 1; reach <= m_Shape.radius; ++reach) {
       const std::array ends = {centre - reach, centre + reach};

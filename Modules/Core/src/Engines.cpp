@@ -66,15 +66,9 @@ Facts FactsOf(const RowSum& sum) {
 }
 
 Facts FactsOf(const Extremum& extremum) {
-  Extent reach{};
-  for (const Extent& offset : extremum.offsets) {
-    for (int axis = 0; axis < 3; ++axis) {
-      reach[axis] = std::max(reach[axis], std::abs(offset[axis]));
-    }
-  }
   const std::optional<RoundShape> shape = RoundShape::Of(extremum.offsets);
   const std::size_t taps = shape ? shape->reaches.size() + 4 * shape->radius : extremum.offsets.size();
-  return {reach, 4 + static_cast<double>(taps)};
+  return {ReachOf(extremum.offsets), 4 + static_cast<double>(taps)};
 }
 
 Facts FactsOf(const LineExtremum& line) {

@@ -5,13 +5,18 @@
 
 namespace voxa::detail {
 
-std::optional<RoundShape> RoundShape::Of(const std::vector<Extent>& offsets) {
+Extent ReachOf(const std::vector<Extent>& offsets) {
   Extent reach{};
   for (const Extent& offset : offsets) {
     for (int axis = 0; axis < 3; ++axis) {
       reach[axis] = std::max(reach[axis], std::abs(offset[axis]));
     }
   }
+  return reach;
+}
+
+std::optional<RoundShape> RoundShape::Of(const std::vector<Extent>& offsets) {
+  const Extent reach = ReachOf(offsets);
   // Each shape costs a GPU a program, so the rare ones are left out.
   if (reach[0] < 1 || reach[0] > kLargestRadius || reach[1] != reach[0] || reach[2] > reach[0]) {
     return std::nullopt;

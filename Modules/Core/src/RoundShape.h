@@ -7,6 +7,9 @@
 
 namespace voxa::detail {
 
+/// How far the offsets reach from the centre, along each axis.
+Extent ReachOf(const std::vector<Extent>& offsets);
+
 /// A small window, such as a ball or a cross, each of whose rows is one run that is centred along x. Its rows
 /// share the extremes of their runs, so both back ends take it in one pass.
 struct RoundShape {

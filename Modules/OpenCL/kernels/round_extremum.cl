@@ -41,34 +41,28 @@ KERNEL void round_extremum(Frame frame, __global const IN* restrict input, __glo
   if (frame.size[0] == 0) {
     return;
   }
-  const int3 corner = GroupCorner(frame, GROUP_X, TILE_Y, frame.depth);
-  const int column = get_local_id(0) % GROUP_X;
-  const int top = get_local_id(0) / GROUP_X * ROWS;
-  const int x = corner.x + column;
-  const int y = corner.y + top;
-  const int rows = x < frame.size[0] ? frame.size[1] - y : 0;
-  const int lastZ = min(corner.z + frame.depth, frame.size[2]) - 1 + RADIUS_Z;
+  const March march = PlanMarch(frame);
 
   Fetcher fetcher;
-  StartFetcher(&fetcher, frame, corner);
+  StartFetcher(&fetcher, frame, march.corner);
   fetcher.outside = window.boundary;
-  Fetch(&fetcher, frame, input, corner.z - RADIUS_Z);
+  Fetch(&fetcher, frame, input, march.corner.z - RADIUS_Z);
 
   WORK soFar[ROWS][TAPS_Z] = {{0}}; // soFar[row][n] has taken n + 1 slices.
-  for (int z = corner.z - RADIUS_Z; z <= lastZ; ++z) {
+  for (int z = march.corner.z - RADIUS_Z; z <= march.lastZ; ++z) {
     Deposit(&fetcher, 1, tiles[z & 1]);
     barrier(CLK_LOCAL_MEM_FENCE);
-    Fetch(&fetcher, frame, input, min(z + 1, lastZ));
+    Fetch(&fetcher, frame, input, min(z + 1, march.lastZ));
     WORK planes[ROWS][TAPS_Z];
-    PickInSlice(tiles[z & 1] + top * PITCH + column, window.neutral, planes);
-    __global OUT* pixel = output + OutputIndex(frame, x, y, z - RADIUS_Z);
+    PickInSlice(tiles[z & 1] + march.top * PITCH + march.column, window.neutral, planes);
+    __global OUT* pixel = output + OutputIndex(frame, march.x, march.y, z - RADIUS_Z);
     EACH(row, ROWS) {
 #pragma unroll
       for (int tap = TAPS_Z - 1; tap > 0; --tap) {
         soFar[row][tap] = PICK(soFar[row][tap - 1], planes[row][tap]);
       }
       soFar[row][0] = planes[row][0];
-      if (row < rows && z - RADIUS_Z >= corner.z) {
+      if (row < march.rows && z - RADIUS_Z >= march.corner.z) {
         pixel[row * frame.outRow] = soFar[row][TAPS_Z - 1];
       }
     }

@@ -52,33 +52,27 @@ KERNEL void separable_fused(Frame frame, __global const IN* restrict input, __gl
   }
   average.wholeDivisor = TAPS * TAPS * TAPS_Z; // Division by a constant compiles to a multiplication.
 
-  const int3 corner = GroupCorner(frame, GROUP_X, TILE_Y, frame.depth);
-  const int column = get_local_id(0) % GROUP_X;
-  const int top = get_local_id(0) / GROUP_X * ROWS;
-  const int x = corner.x + column;
-  const int y = corner.y + top;
-  const int rows = x < frame.size[0] ? frame.size[1] - y : 0;
-  const int lastZ = min(corner.z + frame.depth, frame.size[2]) - 1 + RADIUS_Z;
+  const March march = PlanMarch(frame);
 
   Fetcher fetcher;
-  StartFetcher(&fetcher, frame, corner);
-  Fetch(&fetcher, frame, input, corner.z - RADIUS_Z);
+  StartFetcher(&fetcher, frame, march.corner);
+  Fetch(&fetcher, frame, input, march.corner.z - RADIUS_Z);
 
   // sumsZ[row][n] has taken n + 1 slices. Each window is added afresh, so a NaN leaves with its window.
   WORK sumsZ[ROWS][TAPS_Z] = {{0}};
-  for (int z = corner.z - RADIUS_Z; z <= lastZ; ++z) {
+  for (int z = march.corner.z - RADIUS_Z; z <= march.lastZ; ++z) {
     Deposit(&fetcher, InputScale(average), (__local WORK*)tile);
     barrier(CLK_LOCAL_MEM_FENCE);
-    Fetch(&fetcher, frame, input, min(z + 1, lastZ));
+    Fetch(&fetcher, frame, input, min(z + 1, march.lastZ));
     SumAlongX(tile, weights, sumsX);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     WORK values[ROWS + 2 * RADIUS];
 #pragma unroll
     for (int i = 0; i < ROWS + 2 * RADIUS; ++i) {
-      values[i] = ((__local const WORK*)sumsX)[(top + i) * GROUP_X + column];
+      values[i] = ((__local const WORK*)sumsX)[(march.top + i) * GROUP_X + march.column];
     }
-    __global OUT* pixel = output + OutputIndex(frame, x, y, z - RADIUS_Z);
+    __global OUT* pixel = output + OutputIndex(frame, march.x, march.y, z - RADIUS_Z);
 #pragma unroll
     for (int row = 0; row < ROWS; ++row) {
       WORK sum = FirstTap(weights.y[0], values[row]);
@@ -92,8 +86,8 @@ KERNEL void separable_fused(Frame frame, __global const IN* restrict input, __gl
       }
       sumsZ[row][0] = RADIUS_Z > 0 ? FirstTap(weights.z[0], sum) : sum;
 
-      if (row < rows && z - RADIUS_Z >= corner.z) {
-        pixel[row * frame.outRow] = Finish(sumsZ[row][TAPS_Z - 1], average, x, y + row, z - RADIUS_Z);
+      if (row < march.rows && z - RADIUS_Z >= march.corner.z) {
+        pixel[row * frame.outRow] = Finish(sumsZ[row][TAPS_Z - 1], average, march.x, march.y + row, z - RADIUS_Z);
       }
     }
   }

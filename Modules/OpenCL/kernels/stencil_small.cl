@@ -21,31 +21,25 @@ KERNEL void stencil_small(Frame frame, __global const IN* restrict input, __glob
   if (frame.size[0] == 0) {
     return;
   }
-  const int3 corner = GroupCorner(frame, GROUP_X, TILE_Y, frame.depth);
-  const int column = get_local_id(0) % GROUP_X;
-  const int top = get_local_id(0) / GROUP_X * ROWS;
-  const int x = corner.x + column;
-  const int y = corner.y + top;
-  const int rows = x < frame.size[0] ? frame.size[1] - y : 0;
-  const int lastZ = min(corner.z + frame.depth, frame.size[2]) - 1 + RADIUS_Z;
+  const March march = PlanMarch(frame);
 
   Fetcher fetcher;
-  StartFetcher(&fetcher, frame, corner);
-  Fetch(&fetcher, frame, input, corner.z - RADIUS_Z);
+  StartFetcher(&fetcher, frame, march.corner);
+  Fetch(&fetcher, frame, input, march.corner.z - RADIUS_Z);
 
   WORK sums[ROWS][TAPS_Z][PARTS] = {{{0}}}; // sums[row][n] has taken n + 1 slices.
-  for (int z = corner.z - RADIUS_Z; z <= lastZ; ++z) {
+  for (int z = march.corner.z - RADIUS_Z; z <= march.lastZ; ++z) {
     __local WORK* tile = tiles[z & 1];
     Deposit(&fetcher, 1, tile);
     barrier(CLK_LOCAL_MEM_FENCE);
-    Fetch(&fetcher, frame, input, min(z + 1, lastZ));
+    Fetch(&fetcher, frame, input, min(z + 1, march.lastZ));
 
     WORK values[ROWS + 2][3];
 #pragma unroll
     for (int i = 0; i < 3 * (ROWS + 2); ++i) {
-      values[i / 3][i % 3] = tile[(top + i / 3) * PITCH + column + i % 3];
+      values[i / 3][i % 3] = tile[(march.top + i / 3) * PITCH + march.column + i % 3];
     }
-    const long pixel = OutputIndex(frame, x, y, z - RADIUS_Z);
+    const long pixel = OutputIndex(frame, march.x, march.y, z - RADIUS_Z);
 #pragma unroll
     for (int row = 0; row < ROWS; ++row) {
 #pragma unroll
@@ -63,7 +57,7 @@ KERNEL void stencil_small(Frame frame, __global const IN* restrict input, __glob
           sums[row][tapZ][part] = sum;
         }
       }
-      if (row < rows && z - RADIUS_Z >= corner.z) {
+      if (row < march.rows && z - RADIUS_Z >= march.corner.z) {
         StoreMerged(sums[row][TAPS_Z - 1], merger, output, pixel + row * frame.outRow);
       }
     }

@@ -7,6 +7,27 @@
 #define PITCH ((GROUP_X + 2 * RADIUS + 3) / 4 * 4)
 #define FETCHES ((PITCH * TALL + THREADS - 1) / THREADS)
 
+// A work-item's part in the march.
+typedef struct {
+  int3 corner;     // The work-group's first pixel within the box.
+  int column, top; // The work-item's first pixel within the tile,
+  int x, y;        // and within the box.
+  int rows;        // How many of its pixels are within the box; less than 1 if none.
+  int lastZ;       // The last slice that it reads.
+} March;
+
+March PlanMarch(Frame frame) {
+  March march;
+  march.corner = GroupCorner(frame, GROUP_X, TILE_Y, frame.depth);
+  march.column = get_local_id(0) % GROUP_X;
+  march.top = get_local_id(0) / GROUP_X * ROWS;
+  march.x = march.corner.x + march.column;
+  march.y = march.corner.y + march.top;
+  march.rows = march.x < frame.size[0] ? frame.size[1] - march.y : 0;
+  march.lastZ = min(march.corner.z + frame.depth, frame.size[2]) - 1 + RADIUS_Z;
+  return march;
+}
+
 typedef struct {
   long corner;          // Of the tile within a slice, so that the offsets fit 32 bits.
   int offsets[FETCHES]; // Negative outside the image, if the window shrinks there.
