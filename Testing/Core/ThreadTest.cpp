@@ -1,5 +1,10 @@
+#include <itkThreadPool.h>
+#include <voxa/detail/ApplicationThreads.h>
+
 #include <atomic>
 #include <future>
+#include <numeric>
+#include <thread>
 
 #include "Fixtures.h"
 
@@ -58,6 +63,60 @@ TEST_CASE("Many threads read one device-only image at once", "[threads]") {
   CHECK(CountSuccesses([&](int) {
           return std::equal(expected.begin(), expected.end(), result->GetBufferPointer());
         }) == kThreads);
+}
+
+/// As many as there are in ITK's pool, and the caller.
+detail::Threads WholePool() {
+  detail::Threads threads = detail::ApplicationThreads();
+  threads.count = static_cast<int>(itk::ThreadPool::GetInstance()->GetMaximumNumberOfThreads()) + 1;
+  return threads;
+}
+
+TEST_CASE("Loops that share their helpers each do every item once, whatever the pause between", "[threads]") {
+  const detail::Threads threads = WholePool();
+  constexpr int kLoops = 600;
+  std::vector<int> visits(40);
+  for (int loop = 0; loop < kLoops; ++loop) {
+    std::vector<int> byWorker(threads.count);
+    const std::int64_t items = 1 + loop % 40;
+    detail::ParallelFor(threads, items, [&](std::int64_t item, int worker) {
+      ++visits[item];
+      ++byWorker.at(worker);
+    });
+    REQUIRE(std::accumulate(byWorker.begin(), byWorker.end(), 0) == items);
+    std::this_thread::sleep_for(std::chrono::microseconds(loop % 3 == 0 ? loop : 0));
+  }
+  for (int item = 0; item < 40; ++item) {
+    CHECK(visits[item] == kLoops / 40 * (40 - item));
+  }
+}
+
+TEST_CASE("A long series of loops leaves the pool's other users their turn", "[threads]") {
+  const detail::Threads threads = WholePool();
+  const auto loop = [&] {
+    detail::ParallelFor(threads, 4 * std::int64_t{threads.count},
+                        [](std::int64_t, int) { std::this_thread::yield(); });
+  };
+  loop();
+  std::future<int> other = itk::ThreadPool::GetInstance()->AddWork([] { return 7; });
+  while (other.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+    loop();
+  }
+  CHECK(other.get() == 7);
+}
+
+TEST_CASE("A filter finishes while all of ITK's pool is busy", "[threads]") {
+  const Image::Pointer input = Noise(1, {80, 60, 30});
+  const Pixels expected = StockResult(input);
+  std::promise<void> release;
+  const std::shared_future<void> released = release.get_future();
+  for (int thread = 1; thread < WholePool().count; ++thread) {
+    itk::ThreadPool::GetInstance()->AddWork([released] { released.wait(); });
+  }
+  const Mean::Pointer mean = MeanOf(input, Backend::CPU);
+  mean->Update();
+  release.set_value();
+  CHECK(Holds(mean->GetOutput(), expected));
 }
 
 } // namespace

@@ -2,10 +2,12 @@
 
 #include <itkMultiThreaderBase.h>
 #include <itkPlatformMultiThreader.h>
+#include <itkPoolMultiThreader.h>
 #include <itkProcessObject.h>
 
 #include <algorithm>
 
+#include "Crew.h"
 #include "System.h"
 
 namespace voxa::detail {
@@ -13,8 +15,13 @@ namespace {
 
 Threads ThreadsOf(const itk::MultiThreaderBase::Pointer& threader, itk::ThreadIdType workUnits) {
   threader->SetNumberOfWorkUnits(workUnits);
-  return {static_cast<int>(std::min(workUnits, threader->GetMaximumNumberOfThreads())),
-          [threader](int workers, const std::function<void(int)>& body) {
+  const auto count = static_cast<int>(std::min(workUnits, threader->GetMaximumNumberOfThreads()));
+  if (dynamic_cast<itk::PoolMultiThreader*>(threader.GetPointer()) != nullptr) {
+    return {count, [crew = std::make_shared<Crew>()](int workers, const std::function<void(int)>& body) {
+              crew->Run(workers, body);
+            }};
+  }
+  return {count, [threader](int workers, const std::function<void(int)>& body) {
             threader->ParallelizeArray(
                 0, workers, [&](itk::SizeValueType worker) { body(static_cast<int>(worker)); }, nullptr);
           }};
