@@ -1,4 +1,5 @@
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "CpuEngines.h"
@@ -13,24 +14,30 @@ public:
   BorderWorker(const BorderDistance& distance, const Task& task, const Extent& largestBand)
       : m_Distance(distance),
         m_Task(task),
-        m_IsBackground(largestBand[0]),
+        m_Marks(largestBand[0], (largestBand[1] + 2) * (largestBand[2] + 2)),
         m_IsNear(largestBand[0] + 2),
         m_Gaps(largestBand[0]) {}
 
   void operator()(const Box& band) {
+    m_Marked = Intersect(Grow(band, {0, 1, 1}), m_Task.inputs[0].box);
+    ForEachRow(m_Marked, [&](const Extent& first) { MarkBackground(first); });
     ForEachRow(band, [&](const Extent& first) { FilterRow(first); });
   }
 
 private:
+  std::uint8_t* MarksOf(const Extent& row) const {
+    return m_Marks[(row[2] - m_Marked.start[2]) * m_Marked.size[1] + row[1] - m_Marked.start[1]];
+  }
+
   void FilterRow(const Extent& first) {
     const auto width = static_cast<std::int64_t>(m_Gaps.size());
-    std::fill(m_IsBackground.begin(), m_IsBackground.end(), 0);
     std::fill(m_IsNear.begin(), m_IsNear.end(), 0);
-    MarkBackground(first, m_IsBackground.data());
-    ForEachRow(Intersect(Grow({first, {1, 1, 1}}, {0, 1, 1}), m_Task.inputs[0].box),
-               [&](const Extent& neighbour) { MarkBackground(neighbour, m_IsNear.data() + 1); });
+    ForEachRow(Intersect(Grow({first, {1, 1, 1}}, {0, 1, 1}), m_Marked), [&](const Extent& neighbour) {
+      const std::uint8_t* marks = MarksOf(neighbour);
+      std::transform(marks, marks + width, &m_IsNear[1], &m_IsNear[1], std::bit_or());
+    });
 
-    const std::uint8_t* isBackground = m_IsBackground.data();
+    const std::uint8_t* isBackground = MarksOf(first);
     const std::uint8_t* isNear = m_IsNear.data();
     std::int32_t* gaps = m_Gaps.data();
     constexpr std::int32_t kFar = 1 << 30;
@@ -50,19 +57,21 @@ private:
     }
   }
 
-  void MarkBackground(const Extent& first, std::uint8_t* marks) const {
+  void MarkBackground(const Extent& first) const {
     VisitPixelType(m_Task.inputs[0].format.type, [&](auto zero) {
       using Pixel = decltype(zero);
       const auto* row = reinterpret_cast<const Pixel*>(m_Task.inputs[0].At(first));
-      std::transform(row, row + m_Gaps.size(), marks, marks,
-                     [background = ConvertPixel<Pixel>(m_Distance.background)](
-                         Pixel pixel, std::uint8_t mark) { return mark | (pixel == background ? 1 : 0); });
+      std::transform(row, row + m_Gaps.size(), MarksOf(first),
+                     [background = ConvertPixel<Pixel>(m_Distance.background)](Pixel pixel) {
+                       return pixel == background ? 1 : 0;
+                     });
     });
   }
 
   const BorderDistance& m_Distance;
   const Task& m_Task;
-  std::vector<std::uint8_t> m_IsBackground;
+  Box m_Marked;                    ///< The band, and the rows around it.
+  RowBuffer<std::uint8_t> m_Marks; ///< Which of its pixels are background.
   std::vector<std::uint8_t>
       m_IsNear; ///< Whether any of the nine rows has background here; with a 0 at each end.
   std::vector<std::int32_t> m_Gaps;
@@ -73,13 +82,11 @@ private:
 template <typename Real>
 class EnvelopeWorker {
 public:
-  static constexpr std::int64_t kLines = 128;
-
   EnvelopeWorker(const Envelope& envelope, const Task& task, const Extent& largestStrip)
       : m_Envelope(envelope),
         m_Task(task),
         m_Length(largestStrip[envelope.axis]),
-        m_Lines(kLines, m_Length),
+        m_Lines(largestStrip[0], m_Length),
         m_Stack(m_Length),
         m_Newcomers(m_Length + 2) {}
 
@@ -186,11 +193,12 @@ void RunInPieces(const Parameters& engine, const Task& task, const Extent& limit
 } // namespace
 
 void Run(const BorderDistance& distance, const Task& task, const Threads& threads) {
-  RunInPieces<BorderWorker>(distance, task, {task.box.size[0], 64, 4}, threads);
+  RunInPieces<BorderWorker>(distance, task, {task.box.size[0], 32, 8}, threads);
 }
 
 void Run(const Envelope& envelope, const Task& task, const Threads& threads) {
-  Extent limit = {EnvelopeWorker<float>::kLines, 1, 1};
+  constexpr std::int64_t kLines = 128;
+  Extent limit = {kLines, 1, 1};
   limit[envelope.axis] = task.box.size[envelope.axis];
   RunInPieces<EnvelopeWorker>(envelope, task, limit, threads);
 }

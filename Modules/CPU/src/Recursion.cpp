@@ -165,7 +165,9 @@ void RunAlongLines(const Parameters& engine, const Task& task, const Threads& th
   // Threads share out the slowest axis that the lines do not run along.
   const int across = engine.axis != 2 && task.box.size[2] > 1 ? 2 : engine.axis != 1 ? 1 : 0;
   Extent limit = task.box.size;
-  limit[across] = DivideUp(limit[across], threads.count == 1 ? 1 : 2 * threads.count);
+  constexpr Extent kGrains = {kColumns / 2, kTransposedColumns, 1};
+  limit[across] =
+      RoundUp(DivideUp(limit[across], PiecesFor(threads.count)), engine.axis == 2 ? 1 : kGrains[across]);
   const std::vector<Box> pieces = Split(task.box, limit);
   if (engine.arithmetic == PixelType::Float32) {
     ForEachPiece<LineWorker<float, Columns>>(pieces, engine, task, threads);

@@ -149,14 +149,16 @@ HWY_INLINE void Fetch(const std::byte* pixels, const Cells& cells, std::size_t f
   }
 }
 
-/// Locating, fetching and mixing are loops of their own, since in one each step would wait for the last.
-template <typename Pixel, bool IsLinear>
+/// Locating, fetching and mixing are loops of their own, since in one each step would wait for the last. Each
+/// value comes from `Rows` rows: 1 for the nearest pixel, 2 within a single slice, or else 4.
+template <typename Pixel, std::size_t Rows>
 std::uint32_t ReadAs(const Source& source, const Places& indices, std::size_t count, double* HWY_RESTRICT out,
                      double* HWY_RESTRICT isInside) {
+  constexpr bool kIsLinear = Rows > 1;
   const Tag<double> d;
-  Cells cells; // NOLINT(*-member-init): it is large, and is written first.
-  std::array<WordRows<Pixel>, IsLinear ? 4 : 1> words; // NOLINT(*-member-init)
-  Locate<IsLinear>(source, indices, count, cells, isInside, out);
+  Cells cells;                             // NOLINT(*-member-init): it is large, and is written first.
+  std::array<WordRows<Pixel>, Rows> words; // NOLINT(*-member-init)
+  Locate<kIsLinear>(source, indices, count, cells, isInside, out);
   const auto isClear = [&](std::size_t i) HWY_ATTR { return hn::Gt(hn::LoadU(d, out + i), Splat(0)); };
 
   const std::byte* pixels = source.image.host;
@@ -177,11 +179,13 @@ std::uint32_t ReadAs(const Source& source, const Places& indices, std::size_t co
     auto isDone = isClear(i);
     Reals value = fill;
     if (!hn::AllFalse(d, isDone)) {
-      if constexpr (IsLinear) {
+      if constexpr (kIsLinear) {
         const auto fraction = [&](int axis) HWY_ATTR { return hn::Load(d, &cells.fractions[axis][i]); };
         const auto alongX = [&](int row) HWY_ATTR { return MixAlongX<Pixel>(words[row], i, fraction(0)); };
-        value =
-            Mix(Mix(alongX(0), alongX(1), fraction(1)), Mix(alongX(2), alongX(3), fraction(1)), fraction(2));
+        value = Mix(alongX(0), alongX(1), fraction(1));
+        if constexpr (Rows == 4) {
+          value = Mix(value, Mix(alongX(2), alongX(3), fraction(1)), fraction(2));
+        }
       } else {
         value = FirstOf<Pixel>(hn::LoadU(Tag<std::uint64_t>(), &words[0][0][i]));
       }
@@ -205,7 +209,8 @@ std::uint32_t Read(const Source& source, const Places& indices, std::size_t coun
                    double* isInside) {
   const bool isLinear = source.sampling.interpolation == Interpolation::Linear;
   return VisitPixelType(source.image.format.type, [&](auto zero) {
-    return isLinear ? &ReadAs<decltype(zero), true> : &ReadAs<decltype(zero), false>;
+    using Pixel = decltype(zero);
+    return !isLinear ? &ReadAs<Pixel, 1> : source.bounds.size[2] == 1 ? &ReadAs<Pixel, 2> : &ReadAs<Pixel, 4>;
   })(source, indices, count, out, isInside);
 }
 

@@ -42,4 +42,7 @@ inline std::int64_t Floor(double value) {
 void Sample(const Source& source, const PlaceBuffer& indices, std::int64_t count, double* out,
             double* isInside);
 
+/// Sample, for a cubic.
+void SampleCubic(const Source& source, const PlaceBuffer& indices, std::int64_t count, double* out);
+
 } // namespace voxa::detail::cpu

@@ -27,7 +27,7 @@ std::vector<Box> PlanTiles(const Box& box, const Extent& radius, std::size_t val
   if (threads > 1) {
     limit[2] = std::max(DivideUp(box.size[2], threads), 4 * radius[2]);
     const std::int64_t columns = DivideUp(box.size[0], limit[0]) * DivideUp(box.size[2], limit[2]);
-    const std::int64_t bands = DivideUp(2 * std::int64_t{threads}, columns);
+    const std::int64_t bands = DivideUp(PiecesFor(threads), columns);
     limit[1] = std::min(limit[1], std::max(DivideUp(box.size[1], bands), leastHeight));
   }
   return Split(box, limit);

@@ -13,6 +13,11 @@
 /// A windowed engine walks its box in tiles, slice by slice, with the slices in reach kept in the cache.
 namespace voxa::detail::cpu {
 
+/// Enough that a thread which starts late, or runs slowly, does not leave the others waiting.
+inline std::int64_t PiecesFor(int threads) {
+  return threads == 1 ? 1 : 4 * std::int64_t{threads};
+}
+
 /// Cuts `box` into tiles that suit the cache and keep `threads` busy. The first is the largest.
 std::vector<Box> PlanTiles(const Box& box, const Extent& radius, std::size_t valueBytes, int threads);
 
