@@ -65,6 +65,19 @@ TEST_CASE("The distance map matches stock on long lines", "[distance]") {
   }
 }
 
+TEST_CASE("The distance map finds a nearest pixel that lies many segments away", "[distance]") {
+  ForEachSeed(12, [](Random& random) {
+    const Extent size = {random.Integer(2, 200), random.Integer(17, 400), random.Integer(2, 3)};
+    Trial trial = WholeTrial("", RandomPicture(random, 3, PixelType::UInt8, {{{}, size}}, Content::Noise));
+    std::vector<double>& values = trial.input.values;
+    std::fill(values.begin(), values.end(), 0);
+    for (std::int64_t spots = random.OneOf({1, 3, 20}); spots > 0; --spots) {
+      values[random.Integer(0, trial.input.box.Pixels() - 1)] = 1;
+    }
+    CheckDistances<Bytes>(trial, 0, random.Chance(0.5), true, false);
+  });
+}
+
 TEST_CASE("The distance map matches stock in each kernel", "[distance][each-kernel]") {
   Trial trial = SmallTrial(3, PixelType::UInt8);
   for (double& value : trial.input.values) {

@@ -1,5 +1,7 @@
 #include <voxa/RecursiveGaussianImageFilter.h>
 
+#include <cmath>
+
 #include "Recursive.h"
 
 namespace voxa::testing {
@@ -63,11 +65,40 @@ TEST_CASE("Recursive Gaussian matches stock on long lines at the ends of sigma's
   }
 }
 
+TEST_CASE("Recursive Gaussian matches stock on lines that a device cuts into segments", "[recursive]") {
+  ForEachSeed(24, [](Random& random) {
+    const auto axis = static_cast<int>(random.Integer(0, 2));
+    Extent size = {random.Integer(1, 5), random.Integer(1, 5), random.Integer(1, 3)};
+    size[axis] = random.OneOf<std::int64_t>({1024, 1025, 1536, random.Integer(1024, 3000)});
+    const Settings settings{axis, static_cast<int>(random.Integer(0, 2)), random.Real(0.3, 30), false,
+                            random.Chance(0.5)};
+    const auto trialOf = [&](int dimension, PixelType type) {
+      Trial trial = WholeTrial("", RandomPicture(random, dimension, type, {{{}, size}}, Content::Patches));
+      trial.input.values[random.Integer(0, trial.input.box.Pixels() - 1)] =
+          random.OneOf<double>({0, 1e30, NAN, INFINITY});
+      return trial;
+    };
+    CheckRecursive<Float>(trialOf(3, PixelType::Float32), settings);
+    if (axis < 2) {
+      size[2] = 1;
+      CheckRecursive<Double>(trialOf(2, PixelType::Float64), settings);
+    }
+  });
+}
+
 TEST_CASE("Recursive Gaussian matches stock in each kernel", "[recursive][each-kernel]") {
   for (int axis = 0; axis < 3; ++axis) {
     CheckRecursive<Float>(SmallTrial(3, PixelType::Float32), {axis, axis, 2});
   }
   CheckRecursive<Double>(SmallTrial(2, PixelType::Float64), {0, 1, 2});
+  Random random(1);
+  for (int axis = 0; axis < 2; ++axis) {
+    Extent size = {2, 2, 1};
+    size[axis] = 1030;
+    CheckRecursive<Float>(
+        WholeTrial("segments", RandomPicture(random, 3, PixelType::Float32, {{{}, size}}, Content::Noise)),
+        {axis, 0, 9});
+  }
 }
 
 TEST_CASE("Recursive Gaussian refuses what stock refuses", "[recursive]") {

@@ -62,7 +62,9 @@ void Residence::Download(const ImagePort& image) {
   // This may be one of the pool's threads, with the others waiting on the lock, so the pool cannot help.
   const std::lock_guard lock(m_Mutex);
   Check(image);
-  Refresh(m_Volume, UnpooledThreads());
+  if (m_Volume.hostIsStale) {
+    Refresh(m_Volume, UnpooledThreads());
+  }
   Publish();
 }
 

@@ -1,13 +1,14 @@
-// The Envelope engine, by Meijster's method, with a line for each work-item. Each parabola on the stack is the lowest
-// at some pixel, so the stack is never taller than the place in hand, and can lie in the output's own line. Neighbouring
-// stacks differ in height, which scatters their loads and stores; so a parabola is kept as a single bit.
-// The host defines KEY as the unsigned integer type of WORK's size, and AHEAD as the pixels to load at a time.
+// The Envelope engine, by Meijster's method, with a line or a segment of one for each work-item. Each parabola on the
+// stack is the lowest at some pixel, so the stack never reaches past the place in hand, and can lie in the output's own
+// segment. Neighbouring stacks differ in height, which scatters their loads and stores; so a parabola is kept as a
+// single bit. The host defines KEY as the unsigned integer type of WORK's size, and AHEAD and LOOK as the pixels
+// to load at a time, for the stack and for a search.
 
 #include "common.cl"
 
 typedef struct {
   WORK weight, none;
-  int axis, isLast, takesRoot, negates;
+  int segment, axis, isLast, takesRoot, negates;
 } Line;
 
 #define INLINE __attribute__((always_inline))
@@ -31,6 +32,7 @@ typedef struct {
   __global KEY* cells;
   ulong inStride, outStride;
   WORK weight;
+  WORK begin; // Of the segment.
   int size;
   uint storedCells;
   uint cell;        // The top one.
@@ -62,7 +64,7 @@ INLINE void Push(Stack* stack, Parabola parabola, WORK start) {
 
 INLINE void Pop(Stack* stack) {
   stack->top = stack->second;
-  stack->start = 0;
+  stack->start = stack->begin;
   if (--stack->size >= 2) {
     stack->second = (Parabola){fabs(stack->thirdHeight), LastPlace(stack->cell)};
     stack->cell ^= 1U << (stack->second.place & 15);
@@ -81,21 +83,44 @@ INLINE void Offer(Stack* stack, Parabola next, WORK end) {
   while (start = Crossing(stack->top, next, stack->weight), stack->size > 0 && start <= stack->start) {
     Pop(stack);
   }
-  start = stack->size > 0 ? start : 0;
+  start = stack->size > 0 ? start : stack->begin;
   if (start < end) {
     Push(stack, next, start);
   }
 }
 
+// The place of the parabola that is the lowest at a pixel, looking only one way from there, or else the pixel itself.
+// None beyond it can be the lowest at any pixel on the other side.
+int Furthest(__global const IN* input, ulong stride, Line line, int from, int end) {
+  const int step = end < from ? -1 : 1;
+  const int room = (end - from) * step;
+  int furthest = 0;
+  WORK least = line.none;
+  for (int first = 0; first <= room && line.weight * first * first < least; first += LOOK) {
+#pragma unroll
+    for (int i = 0; i < LOOK; ++i) {
+      const int gap = min(first + i, room);
+      const WORK squared = fabs(input[(uint)(from + step * gap) * stride]) + line.weight * gap * gap;
+      furthest = squared < least ? gap : furthest;
+      least = squared < least ? squared : least;
+    }
+  }
+  return from + step * furthest;
+}
+
 KERNEL void envelope(Frame frame, __global const IN* restrict input, __global KEY* restrict output, Line line) {
+  const bool isAlongY = line.axis == 1;
+  const int length = isAlongY ? frame.size[1] : frame.size[2];
+  const int rows = max(isAlongY ? frame.size[2] : frame.size[1], 1);
   const long item = get_global_id(0);
   const int x = item % max(frame.size[0], 1);
-  const long across = item / max(frame.size[0], 1);
-  const bool isAlongY = line.axis == 1;
-  if (across >= (isAlongY ? frame.size[2] : frame.size[1])) {
+  const uint row = item / max(frame.size[0], 1);
+  const int across = row % rows;
+  const int begin = row / rows * line.segment;
+  if (begin >= length) {
     return;
   }
-  const int length = isAlongY ? frame.size[1] : frame.size[2];
+  const int end = min(begin + line.segment, length);
   const ulong inStride = isAlongY ? frame.inRow : frame.inSlice;
   const ulong outStride = isAlongY ? frame.outRow : frame.outSlice;
   const int y = isAlongY ? 0 : across;
@@ -103,18 +128,20 @@ KERNEL void envelope(Frame frame, __global const IN* restrict input, __global KE
   input += (frame.origin[2] + z) * frame.inSlice + (frame.origin[1] + y) * frame.inRow + frame.origin[0] + x;
   output += OutputIndex(frame, x, y, z);
 
-  Stack stack = {input, output, inStride, outStride, line.weight};
+  const int from = begin > 0 ? Furthest(input, inStride, line, begin, 0) : 0;
+  const int to = end < length ? Furthest(input, inStride, line, end - 1, length - 1) + 1 : length;
+  Stack stack = {input, output + (uint)begin * outStride, inStride, outStride, line.weight, begin};
   WORK pixels[AHEAD];
-  for (int first = 0; first < length; first += AHEAD) {
-    EACH_AHEAD { pixels[i] = first + i < length ? input[(uint)(first + i) * inStride] : line.none; }
+  for (int first = from; first < to; first += AHEAD) {
+    EACH_AHEAD { pixels[i] = first + i < to ? input[(uint)(first + i) * inStride] : line.none; }
     EACH_AHEAD {
       if (fabs(pixels[i]) != line.none) {
-        Offer(&stack, (Parabola){fabs(pixels[i]), first + i}, length);
+        Offer(&stack, (Parabola){fabs(pixels[i]), first + i}, end);
       }
     }
   }
 
-  for (int first = length - 1; first >= 0; first -= AHEAD) {
+  for (int first = end - 1; first >= begin; first -= AHEAD) {
     EACH_AHEAD { pixels[i] = input[(uint)max(first - i, 0) * inStride]; }
     EACH_AHEAD {
       const WORK gap = first - i - stack.top.place;
@@ -124,7 +151,7 @@ KERNEL void envelope(Frame frame, __global const IN* restrict input, __global KE
       }
       const WORK magnitude = line.takesRoot ? sqrt(squared) : squared;
       const WORK result = line.isLast && magnitude == line.none ? magnitude : copysign(magnitude, line.negates ? -pixels[i] : pixels[i]);
-      if (first - i >= 0) {
+      if (first - i >= begin) {
         output[(uint)(first - i) * outStride] = PASTE(as_, KEY)(result);
       }
     }

@@ -90,8 +90,10 @@ KERNEL void gather(Frame frame, __global const IN* restrict input, __global cons
 #endif
   output += OutputIndex(frame, 0, first.y, first.z);
   const int end = min(first.x + RUN * GROUP_X, frame.size[0]);
-#if (IS_AFFINE || IS_ALIGNED) && INTERPOLATION != CUBIC
+#if (IS_AFFINE || (IS_ALIGNED && DIMENSION == 2)) && INTERPOLATION != CUBIC
 #pragma unroll 2
+#elif IS_ALIGNED
+#pragma unroll 1
 #endif
   for (int x = first.x; x < end; x += GROUP_X) {
 #if IS_AFFINE

@@ -1,4 +1,4 @@
-// The counterpart of Geometry.h, with each sum in the same order.
+// The counterpart of Geometry.h, with each sum in the same order. The host defines DIMENSION.
 
 typedef struct {
   double matrix[9], centre[3], offset[3];
@@ -16,14 +16,16 @@ typedef struct {
 
 double3 Map(Affine affine, double3 point) {
   const double3 arm = point - TRIPLE(double3, affine.centre);
-  return COLUMN(affine.matrix, 0) * arm.x + COLUMN(affine.matrix, 1) * arm.y + COLUMN(affine.matrix, 2) * arm.z +
-         TRIPLE(double3, affine.offset);
+  const double3 inPlane = COLUMN(affine.matrix, 0) * arm.x + COLUMN(affine.matrix, 1) * arm.y;
+  const double3 offset = TRIPLE(double3, affine.offset);
+  return DIMENSION == 3 ? inPlane + COLUMN(affine.matrix, 2) * arm.z + offset : (double3)(inPlane.xy + offset.xy, 0);
 }
 
 double3 PointAt(Lattice lattice, int3 pixel) {
   const double3 index = convert_double3(pixel);
-  return TRIPLE(double3, lattice.origin) + COLUMN(lattice.steps, 0) * index.x +
-         COLUMN(lattice.steps, 1) * index.y + COLUMN(lattice.steps, 2) * index.z;
+  const double3 inPlane =
+      TRIPLE(double3, lattice.origin) + COLUMN(lattice.steps, 0) * index.x + COLUMN(lattice.steps, 1) * index.y;
+  return DIMENSION == 3 ? inPlane + COLUMN(lattice.steps, 2) * index.z : (double3)(inPlane.xy, 0);
 }
 
 // The pixels that a buffer holds.

@@ -1,26 +1,34 @@
-// A line for each work-item, which it moves BLOCK pixels at a time. The last pixel repeats to the end of its block.
-// The host defines BLOCK and ALONG_X.
+// A line for each work-item, or one of its SEGMENTS, which it moves BLOCK pixels at a time. The last pixel repeats to
+// the end of the last block. The host defines BLOCK, SEGMENTS and ALONG_X.
+
+#define LINES (THREADS / SEGMENTS) // In a group. Work-items this far apart share a line.
 
 typedef struct {
   long inFirst, outFirst, inStride, outStride;
   int length;
-  int isSpare; // Beyond the last line. Along x it must still take part in each move.
+  int blocks;  // The same for every work-item.
+  int isSpare; // Beyond the last line, or its end. It must still take part wherever there is a barrier.
 } Line;
 
 #if ALONG_X
 
 // Neighbouring work-items' lines lie far apart, so a group moves its blocks through local memory together.
 typedef struct {
-  long inFirst[THREADS], outFirst[THREADS]; // outFirst is negative beyond the last line.
+  long inFirst[THREADS], outFirst[THREADS]; // outFirst is negative for a spare one.
+  int lengths[THREADS];
   WORK values[THREADS][BLOCK + 1];
 } Exchange;
 
+int LengthOf(int owner, Line line, __local Exchange* exchange) {
+  return SEGMENTS == 1 ? line.length : exchange->lengths[owner];
+}
+
 void FetchBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, IN* pixels) {
   const int item = get_local_id(0);
-  const int x = min(start + item % BLOCK, line.length - 1);
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i) {
-    pixels[i] = input[exchange->inFirst[i * (THREADS / BLOCK) + item / BLOCK] + x];
+    const int owner = i * (THREADS / BLOCK) + item / BLOCK;
+    pixels[i] = input[exchange->inFirst[owner] + min(start + item % BLOCK, LengthOf(owner, line, exchange) - 1)];
   }
 }
 
@@ -49,7 +57,7 @@ void StoreBlock(const WORK* values, Line line, int start, __local Exchange* exch
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i) {
     const int owner = i * (THREADS / BLOCK) + item / BLOCK;
-    if (x < line.length && exchange->outFirst[owner] >= 0) {
+    if (x < LengthOf(owner, line, exchange) && exchange->outFirst[owner] >= 0) {
       output[exchange->outFirst[owner] + x] = ToOutput(exchange->values[owner][item % BLOCK]);
     }
   }
@@ -60,7 +68,7 @@ void StoreBlock(const WORK* values, Line line, int start, __local Exchange* exch
 typedef int Exchange;
 
 void FetchBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, IN* pixels) {
-  __global const IN* pixel = input + line.inFirst + start * line.inStride;
+  __global const IN* pixel = input + line.inFirst + min(start, line.length - 1) * line.inStride;
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i) {
     pixels[i] = *pixel;
@@ -79,7 +87,7 @@ void StoreBlock(const WORK* values, Line line, int start, __local Exchange* exch
   __global OUT* pixel = output + line.outFirst + start * line.outStride;
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i, pixel += line.outStride) {
-    if (start + i < line.length) {
+    if (start + i < line.length && !line.isSpare) {
       *pixel = ToOutput(values[i]);
     }
   }
@@ -96,7 +104,8 @@ void LoadBlock(__global const IN* input, Line line, int start, __local Exchange*
 Line FindLine(Frame frame, int axis, __local Exchange* exchange) {
   const int across = ALONG_X ? frame.size[1] : frame.size[0];
   const long lines = (long)across * (axis == 2 ? frame.size[1] : frame.size[2]);
-  const long number = min((long)get_global_id(0), lines - 1);
+  const long wanted = (long)get_group_id(0) * LINES + get_local_id(0) % LINES;
+  const long number = min(wanted, lines - 1);
   const int a = number % across;
   const int b = number / across;
   const int3 first = ALONG_X ? (int3)(0, a, b) : axis == 1 ? (int3)(a, 0, b) : (int3)(a, b, 0);
@@ -105,12 +114,20 @@ Line FindLine(Frame frame, int axis, __local Exchange* exchange) {
                  frame.origin[0] + first.x;
   line.outFirst = OutputIndex(frame, first.x, first.y, first.z);
   line.inStride = ALONG_X ? 1 : axis == 1 ? frame.inRow : frame.inSlice;
-  line.outStride = axis == 1 ? frame.outRow : frame.outSlice;
-  line.length = ALONG_X ? frame.size[0] : axis == 1 ? frame.size[1] : frame.size[2];
-  line.isSpare = get_global_id(0) >= lines;
+  line.outStride = ALONG_X ? 1 : axis == 1 ? frame.outRow : frame.outSlice;
+
+  const int length = ALONG_X ? frame.size[0] : axis == 1 ? frame.size[1] : frame.size[2];
+  line.blocks = (length + SEGMENTS * BLOCK - 1) / (SEGMENTS * BLOCK);
+  const int start = SEGMENTS == 1 ? 0 : get_local_id(0) / LINES * line.blocks * BLOCK;
+  const int skipped = min(start, length - 1);
+  line.inFirst += skipped * line.inStride;
+  line.outFirst += skipped * line.outStride;
+  line.length = min(length - skipped, line.blocks * BLOCK);
+  line.isSpare = wanted >= lines || start >= length;
 #if ALONG_X
   exchange->inFirst[get_local_id(0)] = line.inFirst;
   exchange->outFirst[get_local_id(0)] = line.isSpare ? -1 : line.outFirst;
+  exchange->lengths[get_local_id(0)] = line.length;
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
   return line;

@@ -1,8 +1,11 @@
-// The Recursion engine, a line for each work-item. The output may be the input.
+// The Recursion engine, a line or a segment of one for each work-item. The output may be the input.
 //
 // A first sweep only notes the forward state at the start of each BLOCK of pixels. The second goes back block by
 // block, repeats the forward recursion in registers and adds the backward one. That is two reads and a write
 // for each pixel, against five accesses if the forward result were stored.
+//
+// Segments take a sweep before those. The recursion is linear, so what each adds to the states that pass through it
+// can be found alone, and then chained.
 
 #include "common.cl"
 #include "lines.cl"
@@ -28,29 +31,94 @@ WORK Response(Recursion r, WORK4 state) {
              fma(-r.weights[1], state.y, fma(r.weights[2], state.z, -r.weights[3] * state.w)));
 }
 
+// Where a sweep enters a work-item's pixels: the state at the pixel before, and that pixel.
+typedef struct {
+  WORK4 state;
+  WORK pixel;
+} Entry;
+
+#if SEGMENTS > 1
+
+// A segment by itself, from states of 0. Each pair is for the forward sweep and the backward one.
+typedef struct {
+  WORK4 exitStates[2];
+  WORK firstPixels[2];
+} Segment;
+
+// Also finds what is left of a state from one end to the other.
+Segment SweepAlone(Recursion r, __global const IN* input, Line line, __local Exchange* exchange, WORK4* decay) {
+  WORK4 forward = 0, backward = 0, power = (WORK4)(1, 0, 1, 0);
+  WORK first = 0, last = 0;
+  for (int block = 0; block < line.blocks; ++block) {
+    WORK values[BLOCK];
+    LoadBlock(input, line, block * BLOCK, exchange, values);
+#pragma unroll
+    for (int i = 0; i < BLOCK; ++i) {
+      const WORK value = values[i] * r.inputScale;
+      if (block + i == 0) {
+        first = value;
+      } else {
+        forward = Advance(r, forward, value - last);
+        backward = fma(power, (WORK4)(last - value), backward);
+        power = Advance(r, power, 0);
+      }
+      last = value;
+    }
+  }
+  *decay = power;
+  return (Segment){{forward, backward}, {first, last}};
+}
+
+// Takes one of the sweeps through the segments that it meets before this work-item's.
+Entry Chain(Recursion r, __local const Segment* segments, WORK4 decay, int isBackward) {
+  const int item = get_local_id(0);
+  int other = item % LINES + (isBackward ? THREADS - LINES : 0);
+  Entry entry = {(WORK4)(0), segments[other].firstPixels[isBackward]};
+  for (; other != item; other += isBackward ? -LINES : LINES) {
+    const WORK4 state = Advance(r, entry.state, segments[other].firstPixels[isBackward] - entry.pixel);
+    const WORK4 turned = (WORK4)(-state.y, state.x, -state.w, state.z);
+    entry.state = fma(decay.xxzz, state, fma(decay.yyww, turned, segments[other].exitStates[isBackward]));
+    entry.pixel = segments[other].firstPixels[1 - isBackward];
+  }
+  return entry;
+}
+
+#endif
+
 KERNEL void recursion(Frame frame, __global const IN* input, __global OUT* output, Recursion r,
                       __global WORK4* restrict checkpoints) {
   __local Exchange exchange;
+#if SEGMENTS > 1
+  __local Segment segments[THREADS];
+#endif
   if (frame.size[0] == 0) {
     return;
   }
   const Line line = FindLine(frame, r.axis, &exchange);
-  if (!ALONG_X && line.isSpare) {
+  if (!ALONG_X && SEGMENTS == 1 && line.isSpare) {
     return;
   }
+  Entry ahead = {(WORK4)(0), 0}, behind = ahead;
+#if SEGMENTS > 1
+  WORK4 decay;
+  segments[get_local_id(0)] = SweepAlone(r, input, line, &exchange, &decay);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  behind = Chain(r, segments, decay, 0);
+  ahead = Chain(r, segments, decay, 1);
+#endif
 
   // The last pixel repeats to the end of its block, which changes nothing: the differences there are 0.
-  const int blocks = (line.length + BLOCK - 1) / BLOCK;
+  const int blocks = line.blocks;
   checkpoints += get_global_id(0);
   WORK values[BLOCK];
-  WORK4 state = 0;
-  WORK neighbour = 0;
+  WORK4 state = behind.state;
+  WORK neighbour = behind.pixel;
   IN next[BLOCK]; // Its loads are under way while a block is computed.
   FetchBlock(input, line, 0, &exchange, next);
   for (int block = 0; block < blocks; ++block) {
     ReceiveBlock(next, &exchange, values);
     FetchBlock(input, line, min(block + 1, blocks - 1) * BLOCK, &exchange, next);
-    neighbour = block == 0 ? values[0] * r.inputScale : neighbour;
+    neighbour = SEGMENTS == 1 && block == 0 ? values[0] * r.inputScale : neighbour;
 #pragma unroll
     for (int i = 0; i < BLOCK; ++i) {
       const WORK value = values[i] * r.inputScale;
@@ -62,7 +130,8 @@ KERNEL void recursion(Frame frame, __global const IN* input, __global OUT* outpu
     }
   }
 
-  WORK4 backward = 0;
+  WORK4 backward = ahead.state;
+  neighbour = SEGMENTS == 1 ? neighbour : ahead.pixel;
   WORK4 nextState = checkpoints[(blocks - 1) * get_global_size(0)];
   for (int block = blocks - 1; block >= 0; --block) {
     state = nextState;
@@ -86,4 +155,7 @@ KERNEL void recursion(Frame frame, __global const IN* input, __global OUT* outpu
     }
     StoreBlock(results, line, block * BLOCK, &exchange, output);
   }
+#if SEGMENTS > 1
+  barrier(CLK_LOCAL_MEM_FENCE); // For PoCL 3.1; see pointwise.cl.
+#endif
 }

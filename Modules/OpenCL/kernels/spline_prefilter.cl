@@ -31,7 +31,7 @@ KERNEL void spline_prefilter(Frame frame, __global const IN* input, __global OUT
   }
   first /= filter.divisor;
 
-  const int blocks = (line.length + BLOCK - 1) / BLOCK;
+  const int blocks = line.blocks;
   checkpoints += get_global_id(0);
   WORK values[BLOCK];
   WORK state = 0;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "Launches.h"
 
 namespace voxa::detail::opencl {
@@ -22,11 +24,17 @@ Launch MakeLaunch(const Envelope& envelope, const Task& task, const Limits& limi
   const PixelType work = task.output.format.type;
   const TileShape tile = ChooseTile(kEnvelopeTiles, limits);
   Launch launch = StartLaunch("envelope", task, work, limits, tile.threads);
-  launch.groups = DivideUp(task.box.Pixels() / task.box.size[envelope.axis], tile.threads);
+  const std::int64_t length = task.box.size[envelope.axis];
+  // By the whole image, so that a piece of it has the same segments.
+  const std::int64_t segments = DivideUp(kEnoughEnvelopes, task.bounds.Pixels() / length);
+  const std::int64_t segment = std::max(DivideUp(length, segments), kShortestEnvelope);
+  launch.groups = DivideUp(task.box.Pixels() / length * DivideUp(length, segment), tile.threads);
+  launch.Define("LOOK", kSearchedAhead);
   launch.Define("KEY", work == PixelType::Float64 ? "ulong" : "uint");
   launch.Define("AHEAD", tile.rows);
   Fields line;
   line.Add(work, {envelope.spacing * envelope.spacing, Traits(work).highest});
+  line.Add(PixelType::Int32, {static_cast<double>(segment)});
   for (const int field :
        {envelope.axis, int{envelope.isLast}, int{envelope.takesRoot}, int{envelope.negates}}) {
     line.Add(PixelType::Int32, {static_cast<double>(field)});

@@ -20,7 +20,10 @@ Argument TableOfMoves(const Gather& gather, const Task& task) {
 Launch MakeLaunch(const Gather& gather, const Task& task, const Limits& limits) {
   const Sampling& sampling = gather.sampling;
   const bool isAligned = gather.moves.size() == 1 && gather.moves[0].kind == Move::Kind::AlignedField;
-  const TileShape tile = ChooseTile(isAligned ? kWarpTiles : kGatherTiles, limits);
+  const TileShape tile = ChooseTile(!isAligned                ? kGatherTiles
+                                    : sampling.dimension == 2 ? kFlatWarpTiles
+                                                              : kWarpTiles,
+                                    limits);
   const int depth = sampling.dimension == 3 ? kGatherDepth : 1;
   Task padded = task;
   padded.inputs.resize(1 + Gather::kMostFields, task.inputs[0]);

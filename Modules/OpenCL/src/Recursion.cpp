@@ -7,21 +7,25 @@ namespace {
 
 /// A launch of a kernel that uses lines.cl. After `own`, its arguments end with scratch for `states` values a
 /// block.
-Launch LaunchLines(const std::string& kernel, const Task& task, PixelType work, int axis,
+Launch LaunchLines(const std::string& kernel, const Task& task, PixelType work, int axis, int segments,
                    const Limits& limits, const std::vector<Argument>& own, int states) {
   const std::size_t workBytes = Traits(work).bytes;
-  const TileShape tile = ChooseTile(kLineTiles, limits, [&](const TileShape& shape) {
-    return shape.threads * (kLineBlockBytes + workBytes + 2 * sizeof(cl_long));
+  const std::size_t exchangeBytes = kLineBlockBytes + workBytes + 2 * sizeof(cl_long) + sizeof(cl_int);
+  const std::size_t segmentBytes = 3 * workBytes * states;
+  const TileShapes shapes = segments > 1 && axis != 0 ? kSegmentTiles : kLineTiles;
+  const TileShape tile = ChooseTile(shapes, limits, [&](const TileShape& shape) {
+    return shape.threads * ((axis == 0 ? exchangeBytes : 0) + (segments > 1 ? segmentBytes : 0));
   });
   const std::int64_t length = task.box.size[axis];
   const auto block = static_cast<std::int64_t>(kLineBlockBytes / workBytes);
 
   Launch launch = StartLaunch(kernel, task, work, limits, tile.threads);
-  launch.groups = DivideUp(task.box.Pixels() / length, tile.threads);
+  launch.groups = DivideUp(task.box.Pixels() / length, tile.threads / segments);
   launch.Define("BLOCK", block);
+  launch.Define("SEGMENTS", segments);
   launch.Define("ALONG_X", axis == 0);
   launch.arguments.insert(launch.arguments.end(), own.begin(), own.end());
-  const std::uint64_t checkpoints = launch.groups * launch.threads * DivideUp(length, block);
+  const std::uint64_t checkpoints = launch.groups * launch.threads * DivideUp(length, segments * block);
   launch.arguments.push_back({Argument::Kind::Scratch, {}, nullptr, checkpoints * states * workBytes});
   return launch;
 }
@@ -36,7 +40,9 @@ Launch MakeLaunch(const Recursion& recursion, const Task& task, const Limits& li
   }
   fields.Add(work, {Recursion::kInputScale, recursion.flatResponse, recursion.sign, recursion.gain});
   fields.Add(PixelType::Int32, {static_cast<double>(recursion.axis)});
-  return LaunchLines("recursion", task, work, recursion.axis, limits, {fields.AsValue()}, 4);
+  // Segments change the rounding, so nothing that slabs or streaming could change may decide on them.
+  const int segments = task.box.size[recursion.axis] >= kShortestSegmentedLine ? kSegments : 1;
+  return LaunchLines("recursion", task, work, recursion.axis, segments, limits, {fields.AsValue()}, 4);
 }
 
 Launch MakeLaunch(const SplinePrefilter& filter, const Task& task, const Limits& limits) {
@@ -49,7 +55,8 @@ Launch MakeLaunch(const SplinePrefilter& filter, const Task& task, const Limits&
   fields.Add(PixelType::Int32,
              {static_cast<double>(start.following.size()), static_cast<double>(filter.axis)});
   const Argument following = Fields().Add(work, start.following).AsTable();
-  return LaunchLines("spline_prefilter", task, work, filter.axis, limits, {fields.AsValue(), following}, 1);
+  return LaunchLines("spline_prefilter", task, work, filter.axis, 1, limits, {fields.AsValue(), following},
+                     1);
 }
 
 } // namespace voxa::detail::opencl

@@ -3,7 +3,8 @@
 #include <array>
 #include <cstdint>
 
-/// Every size that was chosen by measurement, on an NVIDIA H100. None of them changes a result.
+/// Every size that was chosen by measurement, on an NVIDIA H100. Only the segments change a result,
+/// in its last bits.
 namespace voxa::detail::opencl {
 
 /// A work-group of `width` by `threads / width` work-items, each of which computes `rows` pixels.
@@ -62,9 +63,20 @@ inline constexpr std::uint64_t kLargestSortScratch = std::uint64_t{256} << 20;
 inline constexpr TileShapes kLineTiles = {{{64, 64, 1}, {32, 32, 1}, {32, 32, 1}}};
 inline constexpr int kLineBlockBytes = 128;
 
+/// Images with long lines mostly have too few to fill a GPU, so work-items take a segment each.
+inline constexpr std::int64_t kShortestSegmentedLine = 1024;
+inline constexpr int kSegments = 16;
+inline constexpr TileShapes kSegmentTiles = {{{256, 16, 1}, {64, 4, 1}, {32, 2, 1}}};
+
+/// A distance map's lines are cut into segments until there are this many, or they would be this short.
+inline constexpr std::int64_t kEnoughEnvelopes = 131072;
+inline constexpr std::int64_t kShortestEnvelope = 16;
+inline constexpr std::int64_t kSearchedAhead = 8;
+
 /// A gather's work-items take `rows` pixels of one row each, and a group is this many slices deep.
 inline constexpr TileShapes kGatherTiles = {{{128, 16, 32}, {64, 16, 32}, {32, 16, 32}}};
-inline constexpr TileShapes kWarpTiles = {{{128, 32, 16}, {64, 32, 16}, {32, 16, 32}}};
+inline constexpr TileShapes kWarpTiles = {{{128, 32, 8}, {64, 32, 8}, {32, 16, 16}}};
+inline constexpr TileShapes kFlatWarpTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32, 4}}};
 inline constexpr int kGatherDepth = 2;
 inline constexpr TileShapes kForceTiles = {{{128, 32, 1}, {64, 32, 1}, {32, 32, 1}}};
 
@@ -79,9 +91,12 @@ constexpr std::int64_t MarchDepth(std::int64_t radius) {
 }
 inline constexpr std::int64_t kGroupsPerComputeUnit = 4;
 
-/// A huge page for each of 16 threads, so that they do not wait for each other to clear a fresh output's.
 inline constexpr std::uint64_t kLargestChunkBytes = std::uint64_t{32} << 20;
-/// Smaller chunks are copied several at a time, since waking the threads costs as much as copying 4 MiB.
+/// Pinning a MiB takes as long as moving 25, so a device begins with chunks that are smaller and a little
+/// slower.
+inline constexpr std::uint64_t kLargestEarlyChunkBytes = std::uint64_t{8} << 20;
+inline constexpr std::uint64_t kEarlyBytes = std::uint64_t{512} << 20;
+/// Smaller chunks are copied several at a time, so that each thread has enough to do.
 inline constexpr std::size_t kLargestBatch = 8;
 inline constexpr std::size_t kBatchesInFlight = 2; ///< In each direction. More only delay the first run.
 

@@ -3,6 +3,7 @@
 #include <itkMatrix.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "voxa/detail/Error.h"
 
@@ -91,7 +92,14 @@ Lattice LatticeOf(const ImageFacts& grid) {
 
 Affine ToIndex(const ImageFacts& grid) {
   const Lattice lattice = LatticeOf(grid);
-  return {grid.dimension == 2 ? Invert<2>(lattice.steps) : Invert<3>(lattice.steps), lattice.origin, {}};
+  // Inverting takes a tenth of a small warp's time on a GPU, and mostly is of the same matrix again.
+  thread_local std::tuple<int, Matrix, Matrix> last{};
+  auto& [dimension, steps, inverse] = last;
+  if (dimension != grid.dimension || steps != lattice.steps) {
+    last = {grid.dimension, lattice.steps,
+            grid.dimension == 2 ? Invert<2>(lattice.steps) : Invert<3>(lattice.steps)};
+  }
+  return {inverse, lattice.origin, {}};
 }
 
 void Mapping::Add(Move::Kind kind, const PlacedVolume& field) {
