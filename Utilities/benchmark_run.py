@@ -30,6 +30,7 @@ class Run:
     times: dict[Key, float] = field(default_factory=dict)  # Median milliseconds.
     labels: dict[str, str] = field(default_factory=dict)  # For each way, its device or library.
     peak_memory: dict[str, float] = field(default_factory=dict)
+    auto_over_best: dict[tuple[str, str, int], float] = field(default_factory=dict)  # Timed by turns.
 
     def rows(self, edge: int, *ways: str, is_flat: bool = False) -> list[tuple[str, str]]:
         """The workloads and pixel types that ran in any of these ways, a workload's rows together."""
@@ -67,6 +68,8 @@ def read_run(*paths: Path) -> Run:
                 run.times[workload, pixel, int(edge), way] = case["real_time"]
                 if "peak_MiB" in case:
                     run.peak_memory[way] = case["peak_MiB"]
+                if "over_best" in case:
+                    run.auto_over_best[workload, pixel, int(edge)] = case["over_best"]
                 if case.get("label"):
                     run.labels[way] = case["label"]
     if failures:

@@ -63,11 +63,6 @@ def per_pixel(run: Run, cases: str, pixel: str | None) -> Figures:
     }
 
 
-def auto_over_best(run: Run) -> Figures:
-    on_cpu, on_device = (ratios(run, FULL_SIZE, "auto", way) for way in ("cpu", "host_to_host"))
-    return {case: max(figure, on_device.get(case, 0)) for case, figure in on_cpu.items()}
-
-
 def general_targets(run: Run) -> Iterator[Target]:
     smoothing = r"(mean_radius_.|gaussian_variance_4)/float/512"
     overlapped = ratios(run, r"(mean|gaussian).*/(float|short)/512", "host_to_host", "duplex")
@@ -92,7 +87,7 @@ def general_targets(run: Run) -> Iterator[Target]:
         yield Target(f"Stock / CPU: {sizes}, geometric mean", mean, least=15)
     yield Target("SciPy / CPU", ratios(run, FULL_SIZE, "scipy", "cpu"), least=1)
     yield Target("CPU / `memcpy`: mean and Gaussian", ratios(run, smoothing, "cpu", "memcpy"), most=3)
-    yield Target("`Auto` / the best forced back end", auto_over_best(run), most=1.2)
+    yield Target("`Auto` / the best forced back end", run.auto_over_best, most=1.2)
     yield Target("First filter after the driver's start, ms", times(run, "", "first_call"), most=50)
 
 

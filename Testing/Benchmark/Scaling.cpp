@@ -25,7 +25,7 @@ double ProcessMemory(const std::string& field) {
   return kibibytes / 1024;
 }
 
-/// Times a filter's second update, host to host.
+/// Times a filter's repeated updates, host to host.
 void Measure(benchmark::State& state, unsigned slices, const char* cap) {
   ReleaseCachedMemory();
   std::ofstream("/proc/self/clear_refs") << 5; // Resets the peak.
@@ -40,10 +40,13 @@ void Measure(benchmark::State& state, unsigned slices, const char* cap) {
   filter->SetRadius(2);
   filter->SetBackend(Backend::OpenCL);
   setenv("VOXA_DEVICE_MEMORY", cap, 1);
-  filter->Update();
-  for ([[maybe_unused]] const auto iteration : state) {
+  const auto run = [&] {
     filter->Modified();
-    state.SetIterationTime(SecondsFor([&] { filter->Update(); }));
+    return SecondsFor([&] { filter->Update(); });
+  };
+  run();
+  for ([[maybe_unused]] const auto iteration : state) {
+    state.SetIterationTime(MedianSeconds(kRunsForCase, run, 1));
   }
   unsetenv("VOXA_DEVICE_MEMORY");
   state.counters["peak_MiB"] = ProcessMemory("VmHWM:") - before;
@@ -52,10 +55,10 @@ void Measure(benchmark::State& state, unsigned slices, const char* cap) {
 } // namespace
 
 void RegisterScaling() {
-  RegisterCase("scaling/float/512/usual", 9, [](benchmark::State& state) { Measure(state, 512, ""); });
-  RegisterCase("scaling/float/512/capped_at_an_eighth", 9,
+  RegisterCase("scaling/float/512/usual", 1, [](benchmark::State& state) { Measure(state, 512, ""); });
+  RegisterCase("scaling/float/512/capped_at_an_eighth", 1,
                [](benchmark::State& state) { Measure(state, 512, "64M"); });
-  RegisterCase("scaling/float/512/ten_times_the_pixels", 3,
+  RegisterCase("scaling/float/512/ten_times_the_pixels", 1,
                [](benchmark::State& state) { Measure(state, 5120, ""); });
 }
 

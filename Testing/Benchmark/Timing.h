@@ -19,6 +19,11 @@ inline double SecondsFor(const std::function<void()>& work) {
 inline constexpr std::size_t kRunsForCase = 15;
 inline constexpr double kSecondsForCase = 0.2;
 
+inline double Median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
 /// The median of what `run` returns. It is called `most` times, or until that has taken `seconds`.
 inline double MedianSeconds(std::size_t most, const std::function<double()>& run,
                             double seconds = kSecondsForCase) {
@@ -26,8 +31,7 @@ inline double MedianSeconds(std::size_t most, const std::function<double()>& run
   for (double total = 0; times.size() < most && total < seconds; total += times.back()) {
     times.push_back(run());
   }
-  std::sort(times.begin(), times.end());
-  return (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2;
+  return Median(times);
 }
 
 /// A case that times one run in each repetition. What it throws is reported as its error.

@@ -2,6 +2,8 @@
 
 #include <atomic>
 #include <cmath>
+#include <map>
+#include <memory>
 #include <mutex>
 #include <numeric>
 #include <optional>
@@ -79,28 +81,66 @@ void Check(const Workload& workload, const Size& size, Way way, const Subject& s
   }
 }
 
-void Measure(benchmark::State& state, const Workload& workload, const Size& size, Way way) {
-  Subject subject;
-  const auto run = [&] {
+/// Gives a function that times one run.
+auto Timer(const Workload& workload, const Size& size, Subject& subject) {
+  return [&](Way way) {
     if (way != Way::Resident || !subject.update) {
       subject = {};
       subject = workload.makeSubject(way, size);
     }
     return SecondsFor(subject.update);
   };
+}
+
+/// Auto's time over a forced back end's. They take turns, since a shared host's speed drifts by more than
+/// Auto may lose. A turn is the better of two runs, as the first may find the caches full of the other's
+/// memory.
+double AutoOver(Way forced, const std::function<double(Way)>& time) {
+  const auto turn = [&](Way way) { return std::min(time(way), time(way)); };
+  std::vector<double> ratios;
+  for (double total = 0;
+       ratios.size() < kRunsForCase && (total < kSecondsForCase / 4 || ratios.size() < 3);) {
+    const double ofAuto = turn(Way::Auto);
+    ratios.push_back(ofAuto / turn(forced));
+    total += ofAuto;
+  }
+  return Median(ratios);
+}
+
+/// Notes a forced back end's time. After Auto, it races those that were anywhere near the best.
+void Compare(benchmark::State& state, const std::string& key, Way way, double seconds,
+             const std::function<double(Way)>& time) {
+  static std::map<std::pair<std::string, Way>, double> times;
+  times[{key, way}] = seconds;
+  const double cpu = times[{key, Way::Cpu}];
+  const double device = times[{key, Way::HostToHost}];
+  constexpr double kNear = 1.5;
+  if (way == Way::Auto && cpu > 0 && device > 0) {
+    const double overCpu = cpu < kNear * device ? AutoOver(Way::Cpu, time) : 0;
+    const double overDevice = device < kNear * cpu ? AutoOver(Way::HostToHost, time) : 0;
+    state.counters["over_best"] = std::max(overCpu, overDevice);
+  }
+}
+
+void Measure(benchmark::State& state, const Workload& workload, const Size& size, Way way) {
+  Subject subject;
+  const auto time = Timer(workload, size, subject);
+  const auto run = [&] { return time(way); };
   // Auto may time both back ends before it settles, and an idle GPU takes a while to raise its clock.
-  const double first = way == Way::Auto       ? MedianSeconds(7, run, 1.5)
+  const double first = way == Way::Auto       ? MedianSeconds(7, run, 10)
                        : way == Way::Resident ? MedianSeconds(200, run, 0.1)
                                               : run();
   // A long run on the host has nothing to warm up.
   const bool isLong = (way == Way::Stock || way == Way::Cpu) && first > kSecondsForCase;
+  const double seconds = isLong ? first : MedianSeconds(kRunsForCase, run);
   for ([[maybe_unused]] const auto iteration : state) {
-    state.SetIterationTime(isLong ? first : MedianSeconds(kRunsForCase, run));
+    state.SetIterationTime(seconds);
   }
   if (subject.report) {
     state.SetLabel(subject.report().device);
   }
   Check(workload, size, way, subject);
+  Compare(state, size.Key(workload.name, Traits(workload.type).name), way, seconds, time);
 }
 
 } // namespace
@@ -131,11 +171,12 @@ void Register(const Workload& workload) {
                                                          {Way::HostToHost, "host_to_host"},
                                                          {Way::Auto, "auto"},
                                                          {Way::Resident, "resident"}};
+  const auto shared = std::make_shared<const Workload>(workload); // A structuring element can be megabytes.
   for (const Size& size : Sizes()) {
     for (const auto& [way, name] : ways) {
       if (size.dimension == workload.dimension) {
         RegisterCase(size.Key(workload.name, Traits(workload.type).name) + name, 1,
-                     [=, way = way](benchmark::State& state) { Measure(state, workload, size, way); });
+                     [=, way = way](benchmark::State& state) { Measure(state, *shared, size, way); });
       }
     }
   }
