@@ -115,6 +115,29 @@ TEST_CASE("A chain works where its intermediates barely fit the device, or do no
   CHECK(Holds(chain.filters[2]->GetOutput(), StockResult(chain.input, 3)));
 }
 
+TEST_CASE("A large volume crosses the bus rightly, before and after a device takes up its largest chunks",
+          "[transfers][long]") {
+  const Image::Pointer input = Noise(1, {512, 512, 130});
+  const Mean::Pointer onCpu = MeanOf(input, Backend::CPU);
+  onCpu->Update();
+  const Pixels expected = HostPixels(onCpu->GetOutput());
+  for (int run = 0; run < 5; ++run) {
+    const Mean::Pointer mean = MeanOf(input, Backend::OpenCL);
+    mean->Update();
+    CHECK(Holds(mean->GetOutput(), expected));
+    mean->GetOutput()->FillBuffer(-1); // The next run may get this memory.
+  }
+}
+
+TEST_CASE("A result comes back from a device that has no memory left", "[transfers]") {
+  const Image::Pointer input = Noise();
+  const ResidentMean::Pointer mean = ResidentMeanOf(input, Backend::OpenCL);
+  mean->UpdateOnDevice();
+  const ScopedVariable limit("VOXA_DEVICE_MEMORY", "2K");
+  mean->GetOutput()->Download();
+  CHECK(Holds(mean->GetOutput(), StockResult(input)));
+}
+
 TEST_CASE("A device too small for one window is refused, or avoided", "[transfers]") {
   const ScopedVariable limit("VOXA_DEVICE_MEMORY", "2K");
   const Mean::Pointer mean = MeanOf(Noise(), Backend::OpenCL);

@@ -92,6 +92,26 @@ TEMPLATE_LIST_TEST_CASE("Cast, threshold, clamp and shift-scale match stock on r
   });
 }
 
+TEST_CASE("Shift and scale counts afresh, whatever earlier runs left in the device's memory", "[pointwise]") {
+  const Box box{{}, {4, 1, 1}}; // As many bytes as the counts take.
+  const Trial trial = WholeTrial("", {3, {PixelType::Float32}, {box}, box, {1e30, -1e30, 1e30, 5}});
+  for (const Backend backend : AcceleratedBackends()) {
+    for (const bool overflows : {false, false, true, true, false}) {
+      const auto cast = CastImageFilter<Float::Input, Float::Output>::New();
+      cast->SetBackend(backend);
+      const auto filter = ShiftScaleImageFilter<Float::Input, Float::Output>::New();
+      filter->SetBackend(backend);
+      filter->SetScale(overflows ? 1e20 : 1);
+      for (int run = 0; run < 2; ++run) {
+        RunFilter(*filter, trial);
+        CHECK(filter->GetOverflowCount() == (overflows ? 2 : 0));
+        CHECK(filter->GetUnderflowCount() == (overflows ? 1 : 0));
+      }
+      RunFilter(*cast, trial);
+    }
+  }
+}
+
 TEST_CASE("Pointwise filters match stock in each kernel", "[pointwise][each-kernel]") {
   Random random(1);
   CheckPointwise<Narrowing>(SmallTrial(3, PixelType::Int16), random);

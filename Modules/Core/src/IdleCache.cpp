@@ -44,12 +44,14 @@ std::unique_ptr<Memory> IdleCache::Take(Shelf shelf, std::uint64_t leastBytes, s
       mostBytes = entry->bytes;
     }
   }
-  if (best == m_Entries.end()) {
-    return nullptr;
-  }
-  Entries taken;
-  Move(best, taken);
-  return std::move(taken.front().block);
+  return Remove(best);
+}
+
+std::unique_ptr<Memory> IdleCache::Take(Shelf shelf, const std::function<bool(const Memory&)>& suits) {
+  const std::lock_guard lock(m_Mutex);
+  return Remove(std::find_if(m_Entries.begin(), m_Entries.end(), [&](const Entry& entry) {
+    return entry.shelf == shelf && suits(*entry.block);
+  }));
 }
 
 bool IdleCache::Evict(Shelf shelf) {
@@ -96,6 +98,15 @@ IdleCache::Entries IdleCache::TrimTo(std::uint64_t limit) {
     Move(m_Entries.begin(), excess);
   }
   return excess;
+}
+
+std::unique_ptr<Memory> IdleCache::Remove(Entries::iterator entry) {
+  if (entry == m_Entries.end()) {
+    return nullptr;
+  }
+  Entries taken;
+  Move(entry, taken);
+  return std::move(taken.front().block);
 }
 
 void IdleCache::Move(Entries::iterator entry, Entries& to) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -22,6 +23,9 @@ public:
   /// The smallest block on the shelf within these sizes, or null.
   std::unique_ptr<Memory> Take(Shelf shelf, std::uint64_t leastBytes, std::uint64_t mostBytes);
 
+  /// A block on the shelf that `suits`, or null.
+  std::unique_ptr<Memory> Take(Shelf shelf, const std::function<bool(const Memory&)>& suits);
+
   /// Frees the shelf's oldest block, and says whether there was one.
   bool Evict(Shelf shelf);
 
@@ -40,6 +44,7 @@ private:
 
   /// Takes out what exceeds `limit`, for the caller to free once it has let go of the lock.
   Entries TrimTo(std::uint64_t limit);
+  std::unique_ptr<Memory> Remove(Entries::iterator entry);
   void Move(Entries::iterator entry, Entries& to);
 
   mutable std::mutex m_Mutex;

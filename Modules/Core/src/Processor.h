@@ -37,7 +37,7 @@ public:
   /// Returns when everything asked for so far is done.
   virtual void Finish() = 0;
 
-  /// Over all the tasks that have finished.
+  /// Over all the tasks so far, which it waits for if any of them counts.
   virtual Tally GetTally() = 0;
 };
 
@@ -62,12 +62,15 @@ public:
   /// Whether volumes in this memory can be given to this processor.
   virtual bool Owns(const Memory& memory) const = 0;
 
-  /// Drops the transfers and memory of work that ran out of memory, so that it can be tried in smaller
-  /// pieces.
+  /// Drops any transfers, and lets go of the device memory that it holds. Later work will take less.
   virtual void StartOver() = 0;
 
   /// Names the boxes that UploadNext will be called for, in order, so that it can read ahead.
   virtual void PlanUploads(const Volume& host, const std::vector<Box>& boxes) = 0;
+
+  /// Says that Download will fill this box, which may hold anything until then, while the device computes. It
+  /// follows PlanUploads.
+  virtual void PlanDownloads(const Volume& host, const Box& box) = 0;
 
   /// Each moves a box between two volumes. On the device the box is contiguous.
   virtual void UploadNext(const Volume& device) = 0;

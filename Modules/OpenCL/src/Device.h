@@ -31,8 +31,9 @@ struct Device {
   std::optional<Rates> rates; ///< Set before the device is shared.
 
   std::atomic<bool> isAbandoned{false};
-  std::atomic<std::uint64_t> allocatedBytes{0}; ///< On the device, idle buffers included.
-  const char bufferShelf = 0;                   ///< Their addresses name shelves of the idle cache.
+  std::atomic<std::uint64_t> lentBytes{0};  ///< Of the device buffers that are in use.
+  std::atomic<std::uint64_t> movedBytes{0}; ///< Over the bus, either way.
+  const char bufferShelf = 0;               ///< Their addresses name shelves of the idle cache.
   const char pinnedShelf = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "Stream.h"
 
 #include <algorithm>
+
 #include <map>
 
 #include "Buffers.h"
@@ -71,6 +72,7 @@ public:
           memory = &Filled(m_Tables[argument.bytes], argument.bytes); // Sent once, however many slabs use it.
         } else if (argument.kind == Argument::Kind::Tally) {
           memory = &Filled(m_Tally, Argument::Value(Tally{}).bytes);
+          m_Tally->contents.clear();
         } else if (argument.kind == Argument::Kind::Scratch) {
           scratch = AllocateBuffer(m_Device, argument.memoryBytes);
           memory = scratch.get();
@@ -83,6 +85,10 @@ public:
 
   void PlanUploads(const Volume& host, const std::vector<Box>& boxes) override {
     Attempt([&] { m_Transfers.PlanUploads(host, boxes); });
+  }
+
+  void PlanDownloads(const Volume& host, const Box& box) override {
+    Attempt([&] { m_Transfers.PlanDownloads(host, box); });
   }
 
   void UploadNext(const Volume& device) override {
@@ -121,6 +127,7 @@ public:
     if (m_Tally) {
       Attempt(
           [&] { m_Device->compute.enqueueReadBuffer(m_Tally->buffer, CL_TRUE, 0, sizeof tally, &tally); });
+      m_Tally->contents = Argument::Value(tally).bytes;
     }
     return tally;
   }
@@ -144,8 +151,7 @@ private:
   /// Makes the buffer, with these contents, if there is none yet.
   const Memory& Filled(std::shared_ptr<DeviceBuffer>& buffer, const std::string& bytes) {
     if (!buffer) {
-      buffer = AllocateBuffer(m_Device, bytes.size());
-      m_Device->compute.enqueueWriteBuffer(buffer->buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+      buffer = FilledBuffer(m_Device, bytes);
     }
     return *buffer;
   }

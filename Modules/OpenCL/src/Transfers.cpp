@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "System.h"
 #include "Tuning.h"
 
 namespace voxa::detail::opencl {
@@ -21,8 +22,9 @@ std::uint64_t HalveWhileAtLeast(std::uint64_t bytes, std::uint64_t least) {
 Transfers::Transfers(std::shared_ptr<Device> device, Threads threads)
     : m_Device(std::move(device)),
       m_Threads(std::move(threads)),
+      m_BatchBytes(m_Device->movedBytes < kEarlyBytes ? kLargestEarlyChunkBytes : kLargestChunkBytes),
       m_ChunkBytes(HalveWhileAtLeast(
-          kLargestChunkBytes,
+          m_BatchBytes,
           std::min(MemoryBudget(*m_Device) / 16, m_Device->found.limits.largestAllocation / 2) + 1)) {}
 
 void Transfers::PlanUploads(const Volume& host, const std::vector<Box>& boxes) {
@@ -31,6 +33,31 @@ void Transfers::PlanUploads(const Volume& host, const std::vector<Box>& boxes) {
     const std::vector<Chunk> chunks = Cut(m_Up, host, box);
     m_Planned.insert(m_Planned.end(), chunks.begin(), chunks.end());
   }
+}
+
+/// The system clears a fresh huge page when it is first written, and a chunk has too few to keep the threads
+/// busy. So they are all written here, while the driver pins memory, which is as slow.
+void Transfers::PlanDownloads(const Volume& host, const Box& box) {
+  m_StagesDownloads = true;
+  const std::size_t bytes = box.Pixels() * host.format.Bytes();
+  if (bytes < 2 * m_BatchBytes || !IsContiguous(box, host.box)) {
+    return;
+  }
+  const auto pinFor = [&](Lane& lane, std::uint64_t chunkBytes) {
+    while (lane.spare.size() + lane.inFlight.size() < kBatchesInFlight * BatchOf(chunkBytes)) {
+      lane.spare.push_back(AllocatePinned(m_Device, chunkBytes));
+    }
+  };
+  ParallelFor(m_Threads, 1 + static_cast<std::int64_t>(bytes / kHugePageBytes), [&](std::int64_t item, int) {
+    if (item > 0) {
+      host.At(box.start)[(item - 1) * kHugePageBytes] = {};
+      return;
+    }
+    pinFor(m_Down, m_ChunkBytes);
+    if (m_Up.stage && m_Planned.size() >= kBatchesInFlight * m_Up.batch) {
+      pinFor(m_Up, m_Up.chunkBytes);
+    }
+  });
 }
 
 void Transfers::UploadNext(const Volume& device) {
@@ -58,10 +85,16 @@ void Transfers::Download(const Volume& device, const Box& box, const Volume& hos
     GivePinnedMemory(m_Down, next);
     Chunk& chunk = m_Down.inFlight.emplace_back(std::move(next));
     const PackedRange& range = chunk.range;
+    const std::size_t offset = device.ByteOffset(box.start) + range.offset;
+    if (!m_Down.stage) {
+      m_Device->compute.enqueueReadBuffer(BufferOf(*device.memory), CL_FALSE, offset, range.bytes,
+                                          range.packed, nullptr, &chunk.hasCrossed);
+      m_Device->compute.flush();
+      continue;
+    }
     std::vector<cl::Event> staged(1);
-    m_Device->compute.enqueueCopyBuffer(BufferOf(*device.memory), m_Down.stage->buffer,
-                                        device.ByteOffset(box.start) + range.offset, 0, range.bytes,
-                                        &m_Down.stageIsFree, staged.data());
+    m_Device->compute.enqueueCopyBuffer(BufferOf(*device.memory), m_Down.stage->buffer, offset, 0,
+                                        range.bytes, &m_Down.stageIsFree, staged.data());
     m_Device->compute.flush();
 
     m_Device->download.enqueueReadBuffer(m_Down.stage->buffer, CL_FALSE, 0, range.bytes, range.packed,
@@ -82,31 +115,39 @@ void Transfers::Reset() {
   m_Planned.clear();
   m_Up = Lane();
   m_Down = Lane();
+  m_StagesDownloads = false;
 }
 
 std::vector<Transfers::Chunk> Transfers::Cut(Lane& lane, const Volume& host, const Box& box) {
   const std::size_t total = box.Pixels() * host.format.Bytes();
   const std::uint64_t wanted = HalveWhileAtLeast(m_ChunkBytes, total);
-  if (lane.stage && wanted > 4 * lane.stageBytes) {
+  if (lane.chunkBytes > 0 && wanted > 4 * lane.chunkBytes) {
     // The lane was made for something much smaller, and would take this in countless chunks.
     while (!lane.inFlight.empty()) {
       LandBatch(lane);
     }
     lane = Lane();
   }
-  if (!lane.stage) {
-    lane.stageBytes = wanted;
-    lane.batch = std::min<std::size_t>(kLargestChunkBytes / lane.stageBytes, kLargestBatch);
-    lane.stage = AllocateBuffer(m_Device, lane.stageBytes);
+  if (lane.chunkBytes == 0) {
+    lane.chunkBytes = wanted;
+    lane.batch = BatchOf(lane.chunkBytes);
+  }
+  if (!lane.stage && (&lane == &m_Up || m_StagesDownloads)) {
+    lane.stage = AllocateBuffer(m_Device, lane.chunkBytes);
     // Kernels that are still queued may use a reused buffer.
     m_Device->compute.enqueueMarkerWithWaitList(nullptr, &lane.stageIsFree.emplace_back());
     m_Device->compute.flush();
   }
+  m_Device->movedBytes += total;
   std::vector<Chunk> chunks;
-  for (std::size_t offset = 0; offset < total; offset += lane.stageBytes) {
-    chunks.push_back({{host, box, offset, std::min(lane.stageBytes, total - offset)}, {}, {}});
+  for (std::size_t offset = 0; offset < total; offset += lane.chunkBytes) {
+    chunks.push_back({{host, box, offset, std::min(lane.chunkBytes, total - offset)}, {}, {}});
   }
   return chunks;
+}
+
+std::size_t Transfers::BatchOf(std::uint64_t chunkBytes) const {
+  return std::min<std::size_t>(m_BatchBytes / chunkBytes, kLargestBatch);
 }
 
 void Transfers::GivePinnedMemory(Lane& lane, Chunk& chunk) {
@@ -114,7 +155,7 @@ void Transfers::GivePinnedMemory(Lane& lane, Chunk& chunk) {
     LandBatch(lane);
   }
   if (lane.spare.empty()) {
-    lane.spare.push_back(AllocatePinned(m_Device, lane.stageBytes));
+    lane.spare.push_back(AllocatePinned(m_Device, lane.chunkBytes));
   }
   chunk.pinned = std::move(lane.spare.back());
   lane.spare.pop_back();

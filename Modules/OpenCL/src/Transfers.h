@@ -12,7 +12,7 @@ namespace voxa::detail::opencl {
 /// Moves pixels between plain host memory and the device, in chunks through pinned memory.
 ///
 /// While the application's threads copy some chunks, the bus carries others both ways and the device
-/// computes. Only the calling thread talks to the driver, and the driver never sees the application's memory.
+/// computes. One thread at a time talks to the driver, and the driver never sees the application's memory.
 class Transfers {
 public:
   Transfers(std::shared_ptr<Device> device, Threads threads);
@@ -22,6 +22,7 @@ public:
 
   /// As DeviceProcessor has them.
   void PlanUploads(const Volume& host, const std::vector<Box>& boxes);
+  void PlanDownloads(const Volume& host, const Box& box);
   void UploadNext(const Volume& device);
   void Download(const Volume& device, const Box& box, const Volume& host);
 
@@ -39,9 +40,9 @@ private:
   };
 
   struct Lane {
-    std::shared_ptr<DeviceBuffer> stage;
-    std::size_t stageBytes = 0;
-    std::size_t batch = 0; ///< The chunks that the threads copy at one waking.
+    std::shared_ptr<DeviceBuffer> stage; ///< Lets a chunk cross while the device computes.
+    std::size_t chunkBytes = 0;
+    std::size_t batch = 0; ///< The chunks that the threads copy in one loop.
     std::vector<cl::Event> stageIsFree;
     std::deque<Chunk> inFlight;
     std::vector<std::shared_ptr<PinnedBuffer>> spare;
@@ -49,6 +50,7 @@ private:
 
   /// Cuts a transfer into chunks that have no pinned memory yet.
   std::vector<Chunk> Cut(Lane& lane, const Volume& host, const Box& box);
+  std::size_t BatchOf(std::uint64_t chunkBytes) const;
   void GivePinnedMemory(Lane& lane, Chunk& chunk);
   void PackBatch();
 
@@ -57,10 +59,13 @@ private:
 
   std::shared_ptr<Device> m_Device;
   Threads m_Threads;
+  std::uint64_t m_BatchBytes;
   std::uint64_t m_ChunkBytes;
   std::deque<Chunk> m_Planned; ///< Uploads not yet sent. The first few may be packed.
   Lane m_Up;
   Lane m_Down;
+  bool m_StagesDownloads =
+      false; ///< Only if planned. The rest need no device memory, which may have run out.
 };
 
 } // namespace voxa::detail::opencl

@@ -41,6 +41,10 @@ public:
     const bool downloadsBySlab = downloads && (!kept.memory || IsContiguous(slabs.front(), kept.box));
     const std::vector<Supply> supplies = m_Input.device ? std::vector<Supply>() : PlanSupplies(slabs);
 
+    if (downloads) {
+      m_Device.PlanDownloads(host, m_Job.box);
+    }
+
     Volume source = m_Input.OnDevice();
     for (std::size_t index = 0; index < slabs.size(); ++index) {
       const Box& slab = slabs[index];
@@ -56,10 +60,10 @@ public:
     if (downloads && !downloadsBySlab) {
       Download(kept, m_Job.box, host);
     }
-    m_Device.Finish();
     if (m_Job.tally != nullptr) {
       *m_Job.tally = m_Device.GetTally();
     }
+    m_Device.Finish();
     m_Report.slabs = slabs.size();
     output.device = kept.memory;
     output.hostIsStale = !downloads;
@@ -224,12 +228,13 @@ void RunOnDevice(const Job& job, DeviceProcessor& device, MirroredVolume& input,
     try {
       DeviceRun(job, device, capacity, input, report)
           .Run(attempt == 0 ? job.delivery : Delivery::Host, std::exchange(spare, nullptr), output);
+      device.StartOver(); // Within the turn, since the next run may be waiting for the memory.
       return;
     } catch (const OutOfDeviceMemory&) {
+      device.StartOver();
       if (attempt + 1 == kAttempts) {
         throw;
       }
-      device.StartOver();
       if (attempt > 0) {
         dropInputCopy();
       }

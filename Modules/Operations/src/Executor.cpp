@@ -6,6 +6,7 @@
 #include "Choice.h"
 #include "CpuBackend.h"
 #include "DeviceRun.h"
+#include "DeviceTurn.h"
 #include "HostCopy.h"
 #include "OpenCLBackend.h"
 #include "PassRunner.h"
@@ -129,6 +130,7 @@ void TryUpload(MirroredVolume& volume, const Threads& threads) {
     return;
   }
   try {
+    const DeviceTurn turn(false);
     const std::unique_ptr<DeviceProcessor> device = opencl::Open(threads);
     const Volume copy = device->Allocate(volume.host.format, volume.host.box);
     device->PlanUploads(volume.host, {copy.box});

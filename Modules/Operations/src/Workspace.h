@@ -37,8 +37,8 @@ private:
   const Job& m_Job;
   RunReport& m_Report;
   DeviceProcessor* m_Device;
+  std::optional<DeviceTurn> m_Turn; ///< Ends after the processor has let go of its memory.
   std::unique_ptr<Processor> m_Processor;
-  std::optional<DeviceTurn> m_Turn;
   Pacer m_Pacer;
   std::vector<Volume> m_Spares;
 };
