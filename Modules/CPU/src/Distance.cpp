@@ -72,8 +72,8 @@ private:
   const Task& m_Task;
   Box m_Marked;                    ///< The band, and the rows around it.
   RowBuffer<std::uint8_t> m_Marks; ///< Which of its pixels are background.
-  std::vector<std::uint8_t>
-      m_IsNear; ///< Whether any of the nine rows has background here; with a 0 at each end.
+  /// Whether any of the nine rows has background here; with a 0 at each end.
+  std::vector<std::uint8_t> m_IsNear;
   std::vector<std::int32_t> m_Gaps;
 };
 

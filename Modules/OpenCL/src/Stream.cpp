@@ -1,7 +1,6 @@
 #include "Stream.h"
 
 #include <algorithm>
-
 #include <map>
 
 #include "Buffers.h"

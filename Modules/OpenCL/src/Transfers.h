@@ -64,8 +64,8 @@ private:
   std::deque<Chunk> m_Planned; ///< Uploads not yet sent. The first few may be packed.
   Lane m_Up;
   Lane m_Down;
-  bool m_StagesDownloads =
-      false; ///< Only if planned. The rest need no device memory, which may have run out.
+  /// Only planned downloads are staged. The rest need no device memory, which may have run out.
+  bool m_StagesDownloads = false;
 };
 
 } // namespace voxa::detail::opencl

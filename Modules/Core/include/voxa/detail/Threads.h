@@ -8,9 +8,8 @@ namespace voxa::detail {
 /// The application's threads, as a back end is handed them.
 struct Threads {
   int count = 1;
-  /// Calls `body(0)` to `body(workers - 1)`, side by side where it can, and returns when all have. It serves
-  /// one
-  /// caller at a time.
+  /// Calls `body(0)` to `body(workers - 1)`, side by side where it can, and returns when all have.
+  /// It serves one caller at a time.
   std::function<void(int workers, const std::function<void(int)>& body)> run;
 };
 
