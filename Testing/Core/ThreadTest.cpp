@@ -65,9 +65,13 @@ TEST_CASE("Many threads read one device-only image at once", "[threads]") {
         }) == kThreads);
 }
 
-/// As many as there are in ITK's pool, and the caller.
+/// As many as there are in ITK's pool, and the caller. It is the pool under ThreadSanitizer too.
 detail::Threads WholePool() {
+  using Threader = itk::MultiThreaderBase;
+  const auto usual = Threader::GetGlobalDefaultThreader();
+  Threader::SetGlobalDefaultThreader(Threader::ThreaderEnum::Pool);
   detail::Threads threads = detail::ApplicationThreads();
+  Threader::SetGlobalDefaultThreader(usual);
   threads.count = static_cast<int>(itk::ThreadPool::GetInstance()->GetMaximumNumberOfThreads()) + 1;
   return threads;
 }
