@@ -78,6 +78,26 @@ TEST_CASE("The distance map finds a nearest pixel that lies many segments away",
   });
 }
 
+TEST_CASE("Squared distances in pixels are exact, also where many pixels are equally near", "[distance]") {
+  ForEachSeed(12, [](Random& random) {
+    const Extent size = {random.Integer(2, 70), random.Integer(2, 150), random.Integer(2, 40)};
+    Trial trial = WholeTrial("", RandomPicture(random, 3, PixelType::UInt8, {{{}, size}}, Content::Noise));
+    const std::int64_t radius = random.Integer(1, 70);
+    ForEachIndex(trial.input.box, [&](const Extent& index) {
+      std::int64_t squared = 0;
+      for (int axis = 0; axis < 3; ++axis) {
+        squared += (index[axis] - size[axis] / 2) * (index[axis] - size[axis] / 2);
+      }
+      trial.input.values[trial.input.box.Offset(index)] = squared < radius * radius ? 1 : 0;
+    });
+    CheckParity<SignedMaurerDistanceMapImageFilter<Bytes::Input, Bytes::Output>>(
+        trial, Contract::Exact(), [](auto& filter) {
+          filter.SetUseImageSpacing(false);
+          filter.SetSquaredDistance(true);
+        });
+  });
+}
+
 TEST_CASE("The distance map matches stock in each kernel", "[distance][each-kernel]") {
   Trial trial = SmallTrial(3, PixelType::UInt8);
   for (double& value : trial.input.values) {

@@ -1,4 +1,3 @@
-#include <cmath>
 #include <functional>
 #include <limits>
 
@@ -77,108 +76,46 @@ private:
   std::vector<std::int32_t> m_Gaps;
 };
 
-/// Felzenszwalb and Huttenlocher's method, on a few lines that are copied out together so that each cache
-/// line is read once.
+/// Copies a few lines out together, so that each cache line is read once.
 template <typename Real>
 class EnvelopeWorker {
 public:
   EnvelopeWorker(const Envelope& envelope, const Task& task, const Extent& largestStrip)
       : m_Envelope(envelope),
         m_Task(task),
-        m_Length(largestStrip[envelope.axis]),
-        m_Lines(largestStrip[0], m_Length),
-        m_Stack(m_Length),
-        m_Newcomers(m_Length + 2) {}
+        m_Rows(RoundUp(largestStrip[envelope.axis], kEnvelopeRows)),
+        m_In(largestStrip[0], m_Rows),
+        m_Out(largestStrip[0], m_Rows) {
+    for (std::int64_t gap = -m_Rows; gap < m_Rows; ++gap) {
+      const double length = static_cast<double>(gap) * envelope.spacing;
+      m_Squares.push_back(static_cast<Real>(length * length));
+    }
+  }
 
   void operator()(const Box& strip) {
-    std::int64_t place = 0;
+    const std::int64_t columns = strip.size[0];
+    std::int64_t row = 0;
     ForEachRow(strip, [&](const Extent& first) {
-      std::copy_n(reinterpret_cast<const Real*>(m_Task.inputs[0].At(first)), strip.size[0], m_Lines[place++]);
+      Real* const copy = m_In[row++];
+      std::copy_n(reinterpret_cast<const Real*>(m_Task.inputs[0].At(first)), columns, copy);
+      // Anything else in the last vector would widen its searches.
+      std::fill(copy + columns, copy + RoundUp(columns, kVectorBytes / sizeof(Real)), copy[columns - 1]);
     });
-    for (std::int64_t line = 0; line < strip.size[0]; ++line) {
-      FilterLine(m_Lines[0] + line);
-    }
-    place = 0;
+    std::get<EnvelopeFunction<Real>>(CurrentRowLibrary().envelopes)(
+        m_Envelope, {m_In[0], m_Out[0], m_In.Pitch(), row, columns, &m_Squares[m_Rows]});
+    row = 0;
     ForEachRow(strip, [&](const Extent& first) {
-      const Real* row = m_Lines[place++];
-      std::transform(row, row + strip.size[0], reinterpret_cast<Real*>(m_Task.output.At(first)),
-                     [envelope = m_Envelope](Real value) {
-                       const Real magnitude =
-                           envelope.takesRoot ? std::sqrt(std::abs(value)) : std::abs(value);
-                       return envelope.isLast && magnitude == kNone
-                                  ? kNone
-                                  : std::copysign(magnitude, envelope.negates ? -value : value);
-                     });
+      std::copy_n(m_Out[row++], columns, reinterpret_cast<Real*>(m_Task.output.At(first)));
     });
   }
 
 private:
-  static constexpr Real kNone = std::numeric_limits<Real>::max();
-
-  /// It is the lowest from `start` on, until the next one's.
-  struct Parabola {
-    double height;
-    double place;
-    double start;
-  };
-
-  /// Stacks the parabolas that are the lowest somewhere, and returns the end of the stack. A crossing decides
-  /// only a branch, so that no step waits for the division before it.
-  Parabola* FindLowest(const Real* line, double weight) {
-    const std::int64_t pitch = m_Lines.Pitch();
-    Parabola* const bottom = m_Stack.data();
-    Parabola* end = bottom;
-    for (std::int64_t i = 0; i < m_Length; ++i) {
-      const double height = std::abs(line[i * pitch]);
-      if (height == kNone) {
-        continue;
-      }
-      const auto place = static_cast<double>(i);
-      double start = 0;
-      for (; end != bottom; --end) {
-        const Parabola& top = end[-1];
-        start = (height - top.height) / (2 * weight * (place - top.place)) + (place + top.place) / 2;
-        if (start > top.start) {
-          break;
-        }
-      }
-      if (start < static_cast<double>(m_Length)) {
-        *end++ = {height, place, start};
-      }
-    }
-    return end;
-  }
-
-  void FilterLine(Real* line) {
-    const double weight = m_Envelope.spacing * m_Envelope.spacing;
-    const Parabola* const stack = m_Stack.data();
-    const auto count = static_cast<std::int32_t>(FindLowest(line, weight) - stack);
-    if (count == 0) {
-      return;
-    }
-    // Noting where each parabola takes over leaves no branch to mispredict.
-    std::int32_t* const newcomers = m_Newcomers.data();
-    std::fill(m_Newcomers.begin(), m_Newcomers.end(), 0);
-    for (std::int32_t i = 1; i < count; ++i) {
-      newcomers[static_cast<std::int64_t>(std::max(stack[i].start + 1, 0.0))] = i;
-    }
-    const std::int64_t pitch = m_Lines.Pitch();
-    std::int32_t lowest = 0;
-    for (std::int64_t i = 0; i < m_Length; ++i) {
-      lowest = std::max(lowest, newcomers[i]);
-      const double gap = static_cast<double>(i) - stack[lowest].place;
-      line[i * pitch] =
-          std::copysign(static_cast<Real>(stack[lowest].height + weight * gap * gap), line[i * pitch]);
-    }
-  }
-
   const Envelope& m_Envelope;
   const Task& m_Task;
-  std::int64_t m_Length;
-  RowBuffer<Real> m_Lines;
-  std::vector<Parabola> m_Stack;
-  std::vector<std::int32_t>
-      m_Newcomers; ///< For each place, the parabola that is the lowest from there on, or 0.
+  std::int64_t m_Rows;
+  RowBuffer<Real> m_In;
+  RowBuffer<Real> m_Out;
+  std::vector<Real> m_Squares;
 };
 
 template <template <typename> class Worker, typename Parameters>
@@ -197,9 +134,13 @@ void Run(const BorderDistance& distance, const Task& task, const Threads& thread
 }
 
 void Run(const Envelope& envelope, const Task& task, const Threads& threads) {
-  constexpr std::int64_t kLines = 128;
-  Extent limit = {kLines, 1, 1};
-  limit[envelope.axis] = task.box.size[envelope.axis];
+  // Wide strips read memory best, as long as they fit the cache and each thread gets a few.
+  constexpr std::int64_t kStripPixels = 128 << 10;
+  constexpr std::int64_t kLanes = kVectorBytes / sizeof(float);
+  const std::int64_t length = task.box.size[envelope.axis];
+  const std::int64_t pixels = std::min(kStripPixels, task.box.Pixels() / PiecesFor(threads.count));
+  Extent limit = {RoundUp(std::max<std::int64_t>(pixels / length, 1), kLanes), 1, 1};
+  limit[envelope.axis] = length;
   RunInPieces<EnvelopeWorker>(envelope, task, limit, threads);
 }
 

@@ -338,9 +338,9 @@ constexpr RowFunctions<Work> kFunctions = {Load<Work>,    Store<Work>,   Transpo
 } // namespace
 
 const RowLibrary* GetRowLibrary() {
-  static const RowLibrary library = {
-      hwy::TargetName(HWY_TARGET), kFunctions<float>, kFunctions<double>,   GetNonlinearFunctions(),
-      GetFlowFunctions(),          FoldRows,          GetSampleFunctions(), Stream};
+  static const RowLibrary library = {hwy::TargetName(HWY_TARGET), kFunctions<float>,      kFunctions<double>,
+                                     GetNonlinearFunctions(),     GetFlowFunctions(),     FoldRows,
+                                     GetSampleFunctions(),        GetEnvelopeFunctions(), Stream};
   return &library;
 }
 

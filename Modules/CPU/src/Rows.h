@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "EnvelopeRows.h"
 #include "NonlinearRows.h"
 #include "SampleRows.h"
 #include "voxa/detail/Box.h"
@@ -56,6 +57,7 @@ struct RowLibrary {
   void (*fold)(PixelType type, bool isGreatest, const std::byte* const* rows, std::size_t taps,
                std::size_t count, std::byte* out);
   SampleFunctions samples;
+  EnvelopeFunctions envelopes;
   /// Copies past the cache. The thread must call hwy::FlushStream() before another reads the copy.
   void (*stream)(const std::byte* from, std::size_t bytes, std::byte* to);
 };

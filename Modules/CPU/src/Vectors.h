@@ -21,6 +21,7 @@ using Tag = hn::CappedTag<Work, kVectorBytes / sizeof(Work)>;
 const NonlinearFunctions& GetNonlinearFunctions();
 const FlowFunctions& GetFlowFunctions();
 SampleFunctions GetSampleFunctions();
+EnvelopeFunctions GetEnvelopeFunctions();
 void FoldRows(PixelType type, bool isGreatest, const std::byte* const* rows, std::size_t taps,
               std::size_t count, std::byte* out);
 
