@@ -50,6 +50,17 @@ function(voxa_place target folder)
   else()
     set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${to_libraries}")
   endif()
+  # The link path leaves out folders within the project's trees, where a private ITK may well lie.
+  if(TARGET ITKCommon)
+    get_target_property(is_imported ITKCommon IMPORTED)
+    cmake_path(IS_PREFIX CMAKE_SOURCE_DIR "${ITK_DIR}" is_in_sources)
+    cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${ITK_DIR}" is_in_build)
+    if(is_imported AND (is_in_sources OR is_in_build))
+      get_target_property(itk_common ITKCommon LOCATION)
+      cmake_path(GET itk_common PARENT_PATH itk_folder)
+      set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "${itk_folder}")
+    endif()
+  endif()
 endfunction()
 
 # Keeps a shared library loaded after dlclose: images that outlive it still run its code.
