@@ -5,6 +5,8 @@
 #include <itkMatlabTransformIO.h>
 #include <itkTransformFileWriter.h>
 
+#include <cmath>
+
 #include "Shell.h"
 
 namespace voxa::testing {
@@ -96,6 +98,26 @@ TEST_CASE("Nearest keeps labels, and a transform takes output points to input po
     shell.Succeed("voxa -i labels.nrrd -o out.nrrd " + step + " --interpolation nearest --fill 9");
     CHECK(shell.Samples("out.nrrd") == Values{7, 16777217, 9});
     CHECK(shell.Info("out.nrrd")["type"] == "uint32");
+  }
+}
+
+TEST_CASE("NaN may fill the outside of real images, but not of integers that are real in passing") {
+  const Shell shell;
+  WriteNrrd("in.nrrd", "short", {3, 1, 1}, {5, 6, 7}, kPlain);
+  WriteAffine("shift.tfm", kShift);
+  WriteNrrd("field.nrrd", "float", {3, 3, 1, 1}, {1, 0, 0, 1, 0, 0, 1, 0, 0},
+            "kinds: vector domain domain domain\n");
+  const std::string command = "voxa -i in.nrrd -o out.nrrd ";
+  for (const std::string step :
+       {"resample --transform shift.tfm --fill nan", "warp --field field.nrrd --fill NaN"}) {
+    INFO(step);
+    shell.Succeed(command + "--type float --preview out.png " + step);
+    const Values samples = shell.Samples("out.nrrd");
+    CHECK(samples.at(0) == 6);
+    CHECK(samples.at(1) == 7);
+    CHECK(std::isnan(samples.at(2)));
+    shell.Fail(command + step, 2, {"fill is NaN", "int16"});
+    shell.Fail(command + "mean " + step, 2, {"fill is NaN", "int16"});
   }
 }
 

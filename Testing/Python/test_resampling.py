@@ -57,6 +57,19 @@ def test_simpleitk_transforms(kind, backend):
     assert_agrees(actual, sitk.Resample(image, transform, sitk.sitkLinear, -9))
 
 
+@pytest.mark.parametrize("kind", ["rigid", "field"])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("interpolation", INTERPOLATORS)
+def test_nan_marks_the_outside_and_nothing_else(interpolation, dtype, kind, backend):
+    image, transform = oblique(noise().astype(dtype)), TRANSFORMS[kind]()
+    actual = voxa.resample(
+        image, transform=transform, interpolation=interpolation, fill=np.nan, backend=backend
+    )
+    expected = sitk.GetArrayFromImage(sitk.Resample(image, transform, INTERPOLATORS[interpolation], np.nan))
+    assert 0 < np.isnan(expected).mean() < 0.9
+    np.testing.assert_allclose(sitk.GetArrayFromImage(actual), expected, rtol=0, atol=255e-5, equal_nan=True)
+
+
 @pytest.mark.parametrize("interpolation", INTERPOLATORS)
 def test_onto_another_images_grid(interpolation, backend):
     image, like = oblique(noise()), sitk.Image(9, 20, 12, sitk.sitkUInt8)
@@ -178,6 +191,11 @@ def nearest_field():
         (oblique(noise()), {"spacing": 2}, ValueError, "new_spacing"),
         (noise(), {"new_spacing": 0}, ValueError, "new_spacing"),
         (noise(), {"new_spacing": 1e-5}, MemoryError, "machine"),
+        (noise(), {"size": 3, "fill": np.inf}, ValueError, "fill"),
+        (noise().astype("int16"), {"size": 3, "fill": np.nan}, ValueError, "fill is NaN.*int16"),
+        (noise().astype("int64") << 32, {"size": 3, "fill": np.nan}, ValueError, "fill is nan.*int64"),
+        (noise().astype("int64"), {"size": 3, "fill": 1e30}, ValueError, "fill.*int64"),
+        (noise().astype("uint64"), {"size": 3, "fill": -1}, ValueError, "fill.*uint64"),
         (noise(), {"like": "fixed.nrrd"}, TypeError, "like"),
         (noise(), {"like": noise((4, 4))}, ValueError, "like"),
         (noise(), {"like": oblique(noise())}, TypeError, "like"),

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <limits>
 #include <locale>
 #include <map>
 #include <sstream>
@@ -37,6 +38,9 @@ double ParseValue(const Parameter& parameter, const std::string& text) {
                           "\"");
     }
     return static_cast<double>(choice - parameter.choices.begin());
+  }
+  if (parameter.allowsNaN && ToLower(text) == "nan") {
+    return std::numeric_limits<double>::quiet_NaN();
   }
   std::istringstream stream(text);
   stream.imbue(std::locale::classic());

@@ -1,6 +1,7 @@
 #include "voxa/detail/Chain.h"
 
 #include <chrono>
+#include <cmath>
 #include <utility>
 
 #include "voxa/detail/HostMemory.h"
@@ -20,6 +21,15 @@ Arguments WithDefaults(const Call& call) {
     }
   }
   return arguments;
+}
+
+/// Rounding would turn a NaN into 0, so it is the type of the final pixels that counts.
+void RequireStorable(const Step& step, const Arguments& arguments, PixelType type) {
+  for (const Parameter& parameter : step.parameters) {
+    if (parameter.allowsNaN && Traits(type).isInteger && std::isnan(arguments.Number(parameter.name))) {
+      throw ArgumentError(parameter.name + " is NaN, which is no value of " + TypeName(type));
+    }
+  }
 }
 
 PixelType OutputType(Yields yields, PixelType input, const Arguments& arguments, bool isItkExact) {
@@ -54,6 +64,7 @@ Chain::Chain(const std::vector<Call>& calls, const ImageFacts& images, bool isIt
     }
     try {
       const Arguments arguments = WithDefaults(call);
+      RequireStorable(step, arguments, promised);
       now.output = OutputType(step.yields, now.input, arguments, isItkExact);
       Operation operation = step.describe(now, arguments, isItkExact);
       const PixelType type = now.output;

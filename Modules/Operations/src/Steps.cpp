@@ -43,6 +43,9 @@ void Arguments::Set(const Parameter& parameter, std::vector<double> values) {
   }
   const Parameter::Range& range = parameter.range;
   for (const double value : values) {
+    if (parameter.allowsNaN && std::isnan(value)) {
+      continue;
+    }
     const bool isInRange =
         (range.excludesLeast ? value > range.least : value >= range.least) && value <= range.most;
     if (!isInRange || (parameter.kind != Parameter::Kind::Real && value != std::floor(value))) {

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, _planes, _runtime
@@ -44,6 +45,13 @@ class Job:
             if isinstance(value, list) and PARAMETERS[self.step][name].unit == "pixel values":
                 yield from value
 
+    def require_storable_fill(self) -> None:
+        """The library cannot tell for 64-bit integers, which it sees as another type."""
+        dtype, fill = self.layout.dtype, self.values.get("fill")
+        if dtype.kind in "iu" and dtype.itemsize == 8 and isinstance(fill, list):
+            if not np.iinfo(dtype).min <= fill[0] <= np.iinfo(dtype).max:
+                raise ValueError(f"fill is {fill[0]}, which is no value of {dtype.name}")
+
     def core_arguments(self) -> _core.Arguments:
         arguments = _core.Arguments()
         for name, value in self.values.items():
@@ -59,6 +67,7 @@ class Plan:
 
     def __init__(self, job: Job, pixel_type: _core.PixelType) -> None:
         step, layout = STEPS[job.step], job.layout
+        job.require_storable_fill()
         try:
             self.core = _core.Plan(step, job.core_arguments(), layout.grid.facts(pixel_type), job.itk_exact)
         except (ValueError, RuntimeError) as error:  # Nothing has run, so the fault is the caller's.

@@ -31,6 +31,7 @@ struct Declared : Parameter {
   Declared Above(double least, double most = Range().most) const {
     return With(&Parameter::range, Range{least, most, true});
   }
+  Declared OrNaN() const { return With(&Parameter::allowsNaN, true); }
   Declared Default(double value) const { return With(&Parameter::fallback, value); }
   Declared Otherwise(const std::string& meaning) const { return With(&Parameter::whenAbsent, meaning); }
 

@@ -41,6 +41,7 @@ struct Parameter {
   Count count = Count::One;
   std::string unit;
   Range range;
+  bool allowsNaN = false; ///< If the pixels are real.
   std::vector<std::string> choices;
   std::optional<double> fallback;
   std::string whenAbsent; ///< What leaving it out means, if it has no fallback and yet may be left out.
