@@ -48,9 +48,9 @@ class Job:
     def require_storable_fill(self) -> None:
         """The library cannot tell for 64-bit integers, which it sees as another type."""
         dtype, fill = self.layout.dtype, self.values.get("fill")
-        if dtype.kind in "iu" and dtype.itemsize == 8 and isinstance(fill, list):
-            if not np.iinfo(dtype).min <= fill[0] <= np.iinfo(dtype).max:
-                raise ValueError(f"fill is {fill[0]}, which is no value of {dtype.name}")
+        is_wide = dtype.kind in "iu" and dtype.itemsize == 8
+        if is_wide and isinstance(fill, list) and not np.iinfo(dtype).min <= fill[0] <= np.iinfo(dtype).max:
+            raise ValueError(f"fill is {fill[0]}, which is no value of {dtype.name}")
 
     def core_arguments(self) -> _core.Arguments:
         arguments = _core.Arguments()

@@ -121,7 +121,8 @@ std::vector<Step> ResamplingSteps() {
   using Kind = Parameter::Kind;
   const Declared interpolation =
       Choice("interpolation", "Use nearest for labels", {"linear", "nearest", "cubic"});
-  const Declared fill = Real("fill", "The value outside the image; may be NaN for real pixels").In(kValues).OrNaN().Default(0);
+  const Declared fill =
+      Real("fill", "The value outside the image; may be NaN for real pixels").In(kValues).OrNaN().Default(0);
   const Declared keepsComponents =
       Flag("no-reorient", "Move vectors, tensors and diffusion data without turning them");
   const char* const same = "the input's";
