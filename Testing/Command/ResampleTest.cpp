@@ -25,6 +25,13 @@ const char* const kQuarterTurn = "0 -1 0 1 0 0 0 0 1 0 0 0";
 const char* const kShift = "1 0 0 0 1 0 0 0 1 1 0 0";
 const char* const kPlain = "space: LPS\nspace directions: (1,0,0) (0,1,0) (0,0,1)\n";
 
+/// One pixel along x, for a row of three.
+void WriteShiftAsAffineAndField() {
+  WriteAffine("shift.tfm", kShift);
+  WriteNrrd("field.nrrd", "float", {3, 3, 1, 1}, {1, 0, 0, 1, 0, 0, 1, 0, 0},
+            "kinds: vector domain domain domain\n");
+}
+
 TEST_CASE("A new spacing or size keeps the direction and the outer corner, in each format") {
   const Shell shell;
   WriteNrrd("in.nrrd", "short", {4, 5, 3}, Ramp(60),
@@ -67,9 +74,7 @@ TEST_CASE("Headers without a space, tilted slices and time series are resampled 
 TEST_CASE("Nearest keeps labels, and a transform takes output points to input points") {
   const Shell shell;
   WriteNrrd("labels.nrrd", "uint", {3, 1, 1}, {4000000001, 7, 16777217}, kPlain);
-  WriteAffine("shift.tfm", kShift);
-  WriteNrrd("field.nrrd", "float", {3, 3, 1, 1}, {1, 0, 0, 1, 0, 0, 1, 0, 0},
-            "kinds: vector domain domain domain\n");
+  WriteShiftAsAffineAndField();
 
   const auto shift = itk::AffineTransform<double, 3>::New();
   shift->SetOffset(itk::Vector<double, 3>(std::array{1.0, 0.0, 0.0}.data()));
@@ -104,9 +109,7 @@ TEST_CASE("Nearest keeps labels, and a transform takes output points to input po
 TEST_CASE("NaN may fill the outside of real images, but not of integers that are real in passing") {
   const Shell shell;
   WriteNrrd("in.nrrd", "short", {3, 1, 1}, {5, 6, 7}, kPlain);
-  WriteAffine("shift.tfm", kShift);
-  WriteNrrd("field.nrrd", "float", {3, 3, 1, 1}, {1, 0, 0, 1, 0, 0, 1, 0, 0},
-            "kinds: vector domain domain domain\n");
+  WriteShiftAsAffineAndField();
   const std::string command = "voxa -i in.nrrd -o out.nrrd ";
   for (const std::string step :
        {"resample --transform shift.tfm --fill nan", "warp --field field.nrrd --fill NaN"}) {
