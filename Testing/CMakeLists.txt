@@ -13,8 +13,8 @@ add_library(VoxaTestMain OBJECT Support/Main.cpp)
 target_link_libraries(VoxaTestMain PRIVATE Voxa::Voxa Catch2::Catch2)
 
 add_library(VoxaTestSupport STATIC
-  Support/Surroundings.cpp Support/Contract.cpp Support/Images.cpp Support/Parity.cpp Support/Picture.cpp
-  Support/SharedData.cpp)
+  Support/CommonTemplates.cpp Support/Contract.cpp Support/Images.cpp Support/Parity.cpp Support/Picture.cpp
+  Support/SharedData.cpp Support/Surroundings.cpp)
 voxa_set_compile_options(VoxaTestSupport)
 target_include_directories(VoxaTestSupport PUBLIC Support)
 foreach(module Core CPU OpenCL Operations)
@@ -26,7 +26,8 @@ set_property(SOURCE Support/SharedData.cpp PROPERTY COMPILE_DEFINITIONS VOXA_SHA
              VOXA_BRAIN="${Voxa_SOURCE_DIR}/Data/brain_t1.nrrd")
 target_link_libraries(VoxaTestSupport PUBLIC Voxa::Voxa Catch2::Catch2 ${itk_libraries})
 target_precompile_headers(VoxaTestSupport PRIVATE
-  <catch2/catch.hpp> <itkImage.h> <itkVectorImage.h> <itkInPlaceImageFilter.h> <itkNeighborhoodIterator.h>)
+  <filesystem> <random> <catch2/catch.hpp> <itkVectorImage.h> Support/CommonTemplates.h)
+set_property(SOURCE Support/CommonTemplates.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 # The tests keep their programs apart from the user's, and from those of other builds.
 set(test_environment VOXA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)

@@ -12,6 +12,12 @@ function(voxa_set_compile_options target)
   endif()
 endfunction()
 
+# Most of the time that a small file takes to compile goes into these headers.
+function(voxa_precompile_standard_headers target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
+                            <mutex> <optional> <sstream> <string> <variant> <vector>)
+endfunction()
+
 # Finds ITK and sets `variable` to the libraries of these modules. ITK's own use-file is avoided, since it
 # changes the flags of a whole directory.
 macro(voxa_find_itk variable)
@@ -26,6 +32,7 @@ function(voxa_add_module name)
   list(TRANSFORM module_SOURCES PREPEND src/)
   add_library(Voxa${name} OBJECT ${module_SOURCES})
   voxa_set_compile_options(Voxa${name})
+  voxa_precompile_standard_headers(Voxa${name})
   set_target_properties(Voxa${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
   target_include_directories(Voxa${name} PUBLIC src)
   target_link_libraries(Voxa${name} PUBLIC ${module_DEPENDS})

@@ -24,6 +24,7 @@ voxa_find_itk(itk_libraries ITKGDCM ITKHDF5 ITKIOGDCM ITKIOMeta ITKIONIFTI ITKIO
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp src/formats/*.cpp)
 add_executable(VoxaCommand ${sources})
 voxa_set_compile_options(VoxaCommand)
+voxa_precompile_standard_headers(VoxaCommand)
 target_include_directories(VoxaCommand PRIVATE src ../Core/src ../CPU/src ../OpenCL/src)
 target_include_directories(VoxaCommand SYSTEM PRIVATE ${ITK_INCLUDE_DIRS} ${VOXA_TEEM_INCLUDE_DIR}
                            ${VOXA_ISAL_INCLUDE_DIR})

@@ -3,6 +3,7 @@
 #include <itkImage.h>
 #include <itkImageSource.h>
 
+#include "CommonTemplates.h"
 #include "Picture.h"
 #include "voxa/detail/ImageAccess.h"
 

@@ -23,9 +23,12 @@ set_target_properties(VoxaOverrides PROPERTIES
 voxa_set_compile_options(VoxaOverrides)
 voxa_place(VoxaOverrides ${CMAKE_INSTALL_LIBDIR})
 target_include_directories(VoxaOverrides PRIVATE .)
+target_precompile_headers(VoxaOverrides PRIVATE OverrideList.h)
 target_link_libraries(VoxaOverrides PUBLIC Voxa)
 list(JOIN VOXA_OVERRIDDEN_PIXELS "," pixel_list)
 set_property(SOURCE Overrides.cpp PROPERTY COMPILE_DEFINITIONS "VOXA_OVERRIDDEN_PIXELS=${pixel_list}")
+# Given the list, this file would compile all of it again.
+set_property(SOURCE Overrides.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 if(NOT MSVC)
   # The stock code in here only runs as a fallback, and -O1 nearly halves the time to compile it.
   target_compile_options(VoxaOverrides PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

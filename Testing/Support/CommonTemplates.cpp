@@ -1,0 +1,2 @@
+#define VOXA_INSTANCE template
+#include "CommonTemplates.h"
