@@ -31,8 +31,9 @@ configure_file(Paths.h.in Paths.h)
 target_include_directories(driver_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The filters' own tests, on a device with 16 KiB of local memory, work-groups of 64 and small allocations.
+# PoCL compiles these as it does for users, whatever Utilities/test asks of it.
 if(VOXA_TEST_SCOPE STREQUAL all)
   add_test(NAME "A small device gives right results" COMMAND filter_tests "[each-kernel]")
-  set_tests_properties("A small device gives right results" PROPERTIES
-    ENVIRONMENT "${test_environment};FAULTS=small;OCL_ICD_VENDORS=$<TARGET_FILE:faulty_driver>")
+  set_property(TEST "A small device gives right results" PROPERTY ENVIRONMENT ${test_environment} FAULTS=small
+               OCL_ICD_VENDORS=$<TARGET_FILE:faulty_driver> POCL_WORK_GROUP_SPECIALIZATION=1)
 endif()
