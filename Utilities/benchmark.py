@@ -84,10 +84,18 @@ def publish(run: Run, page: Path) -> None:
         print(f"The chart stays as it was: {missing}")
 
 
+def build(tree: Path) -> Path:
+    """Brings voxa_benchmark up to date in the tests' build tree, and returns it."""
+    if not (tree / "CMakeCache.txt").exists():
+        sys.exit(f"There is no build in {tree}. Run Utilities/test --quick first, or name a --program")
+    subprocess.run(["cmake", "--build", tree, "--target", "voxa_benchmark"], check=True)
+    return tree / "bin/voxa_benchmark"
+
+
 def main() -> None:
     root = Path(__file__).resolve().parent.parent
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=root / "build/test/bin/voxa_benchmark")
+    parser.add_argument("--program", type=Path, help="a voxa_benchmark to run, in place of building one")
     parser.add_argument("--folder", type=Path, default=root / "build/benchmark", help="for the raw results")
     parser.add_argument("--page", type=Path, default=root / "docs/performance.md")
     parser.add_argument(
@@ -104,6 +112,8 @@ def main() -> None:
     parser.add_argument("--only", choices=("measure", "publish"), help="one half of the work")
     arguments = parser.parse_args()
     try:
+        if arguments.program is None and arguments.only != "publish":
+            arguments.program = build(root / "build/test")
         for stage in [] if arguments.only == "publish" else arguments.stages:
             measure(stage, arguments)
         # A wrong result is an error here, whether or not the run is published.
@@ -111,7 +121,7 @@ def main() -> None:
         if arguments.only != "measure":
             publish(run, arguments.page)
     except subprocess.CalledProcessError as error:
-        sys.exit(f"{arguments.program} ended with status {error.returncode}")
+        sys.exit(f"{error.cmd[0]} ended with status {error.returncode}")
     except (OSError, ValueError, re.error) as error:
         sys.exit(str(error))
 
