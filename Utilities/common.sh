@@ -7,7 +7,7 @@ declare -A voxa_packages=(
   [test]="ninja-build ccache catch2 libbenchmark-dev libeigen3-dev pocl-opencl-icd oclgrind
           insighttoolkit5-examples teem-apps locales libopencv-features2d-dev"
   [python]="python3-dev python3-venv"
-  [lint]="clang-format clang-tidy git"
+  [lint]="clang-format clang-tidy-22 git"
   [packaging]="dpkg-dev file git"
 )
 

@@ -12,8 +12,8 @@ namespace {
 /// As Utilities/benchmark_workloads.py makes it.
 template <unsigned int VDimension>
 auto TurnAboutCentre(const itk::Size<VDimension>& size) {
-  const auto turn = std::conditional_t<VDimension == 2, itk::Euler2DTransform<double>,
-                                       itk::Euler3DTransform<double>>::New();
+  auto turn = std::conditional_t<VDimension == 2, itk::Euler2DTransform<double>,
+                                 itk::Euler3DTransform<double>>::New();
   itk::Point<double, VDimension> centre;
   std::transform(size.begin(), size.end(), centre.begin(), [](double length) { return (length - 1) / 2; });
   turn->SetCenter(centre);

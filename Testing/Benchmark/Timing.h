@@ -28,8 +28,10 @@ inline double Median(std::vector<double> values) {
 inline double MedianSeconds(std::size_t most, const std::function<double()>& run,
                             double seconds = kSecondsForCase) {
   std::vector<double> times;
-  for (double total = 0; times.size() < most && total < seconds; total += times.back()) {
+  double total = 0;
+  while (times.size() < most && total < seconds) {
     times.push_back(run());
+    total += times.back();
   }
   return Median(times);
 }

@@ -38,20 +38,20 @@ TEST_CASE("Filters run from many threads at once, while others warm up and empty
   const std::vector<Backend> backends = AcceleratedBackends();
   const ScopedVariable limit("VOXA_DEVICE_MEMORY", GENERATE("1G", "3M"));
 
-  CHECK(CountSuccesses([&](int thread) {
-          bool isRight = true;
-          for (int round = 0; round < 6; ++round) {
-            thread == 0 ? WarmUp() : thread == 1 ? ReleaseCachedMemory() : static_cast<void>(ListDevices());
-            const Backend backend =
-                round % 3 == 2 ? Backend::Auto : backends[(thread + round) % backends.size()];
-            const Mean::Pointer first = MeanOf(inputs[thread], backend);
-            first->ReleaseDataFlagOn();
-            const Mean::Pointer second = MeanOf(first->GetOutput(), backend);
-            second->Update();
-            isRight = isRight && Holds(second->GetOutput(), expected[thread]);
-          }
-          return isRight;
-        }) == kThreads);
+  const int successes = CountSuccesses([&](int thread) {
+    bool isRight = true;
+    for (int round = 0; round < 6; ++round) {
+      thread == 0 ? WarmUp() : thread == 1 ? ReleaseCachedMemory() : static_cast<void>(ListDevices());
+      const Backend backend = round % 3 == 2 ? Backend::Auto : backends[(thread + round) % backends.size()];
+      const Mean::Pointer first = MeanOf(inputs[thread], backend);
+      first->ReleaseDataFlagOn();
+      const Mean::Pointer second = MeanOf(first->GetOutput(), backend);
+      second->Update();
+      isRight = isRight && Holds(second->GetOutput(), expected[thread]);
+    }
+    return isRight;
+  });
+  CHECK(successes == kThreads);
 }
 
 TEST_CASE("Many threads read one device-only image at once", "[threads]") {

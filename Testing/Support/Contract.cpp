@@ -13,6 +13,7 @@ constexpr double kBroken = std::numeric_limits<double>::infinity();
 /// The largest finite magnitude in the window around each pixel.
 std::vector<double> WindowMaxima(const Picture& input, const Extent& window) {
   std::vector<double> maxima;
+  maxima.reserve(input.values.size());
   for (const double value : input.values) {
     maxima.push_back(std::isfinite(value) ? std::abs(value) : 0);
   }

@@ -25,6 +25,7 @@ using Clock = std::chrono::steady_clock;
 /// Such as "mean on CPU (AVX2, 16 threads) in 0.012 s".
 std::string DescribeWork(const FilterRequest& request, const Chain::Result& result) {
   std::vector<std::string> steps;
+  steps.reserve(request.calls.size());
   for (const Call& call : request.calls) {
     steps.push_back(call.step->name);
   }

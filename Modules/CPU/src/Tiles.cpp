@@ -14,7 +14,8 @@ std::vector<Box> PlanTiles(const Box& box, const Extent& radius, std::size_t val
   // Prefer wide tiles, but not so flat that most of their rows are halo.
   const std::int64_t leastHeight = std::max<std::int64_t>(1, 4 * radius[1]);
   const auto heightAt = [&](std::int64_t width) {
-    const std::int64_t rowBytes = (std::min(width, box.size[0]) + 2 * radius[0]) * std::int64_t(valueBytes);
+    const std::int64_t rowBytes =
+        (std::min(width, box.size[0]) + 2 * radius[0]) * static_cast<std::int64_t>(valueBytes);
     return cacheBytes / (rowBytes * (2 * radius[2] + 1)) - 2 * radius[1];
   };
   Extent limit = {kWidest, 0, box.size[2]};

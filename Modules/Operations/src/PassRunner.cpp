@@ -39,6 +39,7 @@ Operation Lower(const Operation& operation, const Processor& processor) {
   std::vector<Slot> newSlots = {0};
   for (const Pass& pass : operation.passes) {
     std::vector<Slot> inputs;
+    inputs.reserve(pass.inputs.size());
     for (const Slot input : pass.inputs) {
       inputs.push_back(newSlots[input]);
     }

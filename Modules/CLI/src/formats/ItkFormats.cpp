@@ -120,8 +120,9 @@ fs::path WriteMetaImage(const Image& image, const std::string& extension, const 
   while (std::getline(header, line) && line.rfind("ElementDataFile", 0) != 0) {
   }
   const bool isWhole = header.good();
-  RequireWritten(data,
-                 !isWhole ? UINT64_MAX : image.Bytes() + (isDetached ? 0 : std::streamoff(header.tellg())));
+  RequireWritten(data, !isWhole
+                           ? UINT64_MAX
+                           : image.Bytes() + (isDetached ? 0 : static_cast<std::streamoff>(header.tellg())));
   return path;
 }
 

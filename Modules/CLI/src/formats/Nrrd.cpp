@@ -30,6 +30,7 @@ IoState NewIoState() {
 /// None if the data is attached.
 std::vector<fs::path> ListDataFiles(const NrrdIoState& io, const fs::path& header) {
   std::vector<fs::path> files;
+  files.reserve(io.dataFNArr->len);
   for (unsigned index = 0; index < io.dataFNArr->len; ++index) {
     files.push_back(header.parent_path() / io.dataFN[index]);
   }
@@ -123,7 +124,7 @@ HeaderText ReadHeaderText(const fs::path& path) {
     const bool isKeyValue = line.find(":=") < line.find(": ");
     line.erase(line.find_last_not_of(isKeyValue ? "\r" : " \t\r") + 1);
     if (line.empty()) {
-      text.dataStart = file.eof() ? fs::file_size(path) : std::streamoff(file.tellg());
+      text.dataStart = file.eof() ? fs::file_size(path) : static_cast<std::streamoff>(file.tellg());
       break;
     }
     line += line.back() == ':' ? " " : ""; // An empty field keeps its separator.

@@ -82,7 +82,7 @@ protected:
   }
 
 private:
-  typename FilterDriver::Looping GetLooping() final {
+  FilterDriver::Looping GetLooping() final {
     return {this->GetIsInitialized(), this->GetManualReinitialization()};
   }
 

@@ -47,6 +47,7 @@ struct Pass {
   std::vector<Slot> inputs;
   PixelFormat output;
   Extent margin{}; ///< How far beyond the image its result is computed, where a later pass reaches there.
+  // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
   std::vector<std::size_t> operands{}; ///< Which of the operation's it reads, after its inputs.
 };
 
