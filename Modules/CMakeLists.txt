@@ -1,7 +1,7 @@
 set(VOXA_ITK_MODULES ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITKCommon ITKCurvatureFlow
                      ITKDisplacementField ITKDistanceMap ITKImageFeature ITKImageFilterBase ITKImageFunction
                      ITKImageGradient ITKImageGrid ITKImageIntensity ITKMathematicalMorphology
-                     ITKSmoothing ITKThresholding ITKTransform)
+                     ITKImageStatistics ITKSmoothing ITKStatistics ITKThresholding ITKTransform)
 voxa_find_itk(VOXA_ITK_LIBRARIES ${VOXA_ITK_MODULES})
 # Only the headers of Demons are needed. Its module's libraries would bring in FFTW.
 set(VOXA_ITK_HEADER_MODULES ITKPDEDeformableRegistration)

@@ -19,6 +19,18 @@ IndexToPoint ToPoint(const Geometry& geometry, int dimension) {
   return toPoint;
 }
 
+std::array<int, 3> NearestAxes(const Matrix& direction) {
+  std::array<int, 3> axes = {0, 1, 2};
+  std::array<int, 3> best = axes;
+  const auto fitOf = [&](const std::array<int, 3>& order) {
+    return std::abs(direction[0][order[0]] * direction[1][order[1]] * direction[2][order[2]]);
+  };
+  while (std::next_permutation(axes.begin(), axes.end())) {
+    best = fitOf(axes) > fitOf(best) ? axes : best;
+  }
+  return best;
+}
+
 double Grid::NonZeroSpacing(int axis) const {
   if (spacing[axis] == 0) {
     throw Error("the image's spacing along axis " + std::to_string(axis) + " is zero");

@@ -1,1 +1,1 @@
-voxa_add_module(Filters FOLDERS . * DEPENDS VoxaRuntime)
+voxa_add_module(Filters FOLDERS . * DEPENDS VoxaRuntime ITKStatistics)

@@ -17,6 +17,12 @@ std::vector<Step> StencilSteps();
 std::vector<Step> MorphologySteps();
 std::vector<Step> ResamplingSteps();
 std::vector<Step> PointwiseSteps();
+std::vector<Step> ArithmeticSteps();
+std::vector<Step> IntensitySteps();
+std::vector<Step> MatchingSteps();
+std::vector<Step> ReductionSteps();
+std::vector<Step> LatticeSteps();
+std::vector<Step> VesselSteps();
 
 /// The one that a step which resamples was given, or else its default.
 Interpolation InterpolationOf(const Arguments& arguments, bool keepsLabels);
@@ -27,6 +33,10 @@ void RequireAffordable(const std::string& name, const Extent& radius, const Imag
 
 /// Throws ArgumentError, which blames this argument, if a sigma is more than 100000 pixels.
 void RequireModerateSigma(const std::string& name, const Triple& sigmas, const ImageFacts& images);
+
+/// The argument, which is to be a pixel of the input's type. Throws ArgumentError if that type lacks it.
+double StorableValue(const std::string& name, const ImageFacts& images, const Arguments& arguments,
+                     const StepContext& context);
 
 /// Spells out a parameter, such as `Real("sigma", "...").PerAxis().Above(0).Default(1)`.
 struct Declared : Parameter {
@@ -46,6 +56,7 @@ struct Declared : Parameter {
     return With(&Parameter::range, Range{least, most, true});
   }
   Declared OrNaN() const { return With(&Parameter::allowsNaN, true); }
+  Declared ReadWhole() const { return With(&Parameter::isReadWhole, true); }
   Declared Default(double value) const { return With(&Parameter::fallback, value); }
   Declared Otherwise(const std::string& meaning) const {
     return With(&Parameter::whenAbsent, meaning).With(&Parameter::fallback, std::nullopt);
@@ -60,10 +71,6 @@ private:
   }
 };
 
-inline constexpr const char* kPixels = "pixels";
-inline constexpr const char* kPhysical = "physical units";
-inline constexpr const char* kValues = "pixel values";
-
 inline Declared Real(const char* name, const char* help) {
   return {Parameter::Kind::Real, name, help};
 }
@@ -74,6 +81,20 @@ inline Declared Integer(const char* name, const char* help) {
 
 inline Declared Flag(const char* name, const char* help) {
   return Declared(Parameter::Kind::Flag, name, help).Default(0);
+}
+
+inline Declared Type(const char* name, const char* help) {
+  return Declared(Parameter::Kind::Type, name, help).From(0, kPixelTraits.size() - 1);
+}
+
+inline Declared Paired(const char* name, const char* help) {
+  return {Parameter::Kind::Paired, name, help};
+}
+
+/// A step whose type of output varies.
+inline Step WithOutput(const char* output, Step step) {
+  step.output = output;
+  return step;
 }
 
 /// The first is the default.

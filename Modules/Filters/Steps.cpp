@@ -21,10 +21,14 @@ constexpr std::array<std::array<const char*, 3>, 8> kTypeNames = {{{"uint8", "uc
                                                                    {"float", "float32", "single"},
                                                                    {"double", "float64", "double"}}};
 
+bool IsReal(const Parameter& parameter) {
+  return parameter.kind == Parameter::Kind::Real || parameter.kind == Parameter::Kind::Operand;
+}
+
 std::string DescribeRange(const Parameter& parameter) {
   const Parameter::Range& range = parameter.range;
   const Parameter::Range any;
-  std::string text = parameter.kind == Parameter::Kind::Real ? "a finite number" : "a whole number";
+  std::string text = IsReal(parameter) ? "a finite number" : "a whole number";
   if (range.least != any.least) {
     text += (range.excludesLeast ? " above " : " from ") + FormatNumber(range.least);
   }
@@ -33,7 +37,8 @@ std::string DescribeRange(const Parameter& parameter) {
 
 } // namespace
 
-void Arguments::Set(const Parameter& parameter, std::vector<double> values) {
+void Arguments::Set(const Parameter& parameter, std::vector<double> values,
+                    std::vector<bool> areMillimetres) {
   const std::size_t most = parameter.count == Parameter::Count::One       ? 1
                            : parameter.count == Parameter::Count::PerAxis ? 3
                                                                           : values.size();
@@ -42,18 +47,52 @@ void Arguments::Set(const Parameter& parameter, std::vector<double> values) {
                         ", not " + std::to_string(values.size()));
   }
   const Parameter::Range& range = parameter.range;
-  for (const double value : values) {
-    if (parameter.allowsNaN && std::isnan(value)) {
+  areMillimetres.resize(values.size());
+  for (std::size_t place = 0; place < values.size(); ++place) {
+    const double value = values[place];
+    if (areMillimetres[place] ? value >= 0 : parameter.allowsNaN && std::isnan(value)) {
       continue;
     }
     const bool isInRange =
         (range.excludesLeast ? value > range.least : value >= range.least) && value <= range.most;
-    if (!isInRange || (parameter.kind != Parameter::Kind::Real && value != std::floor(value))) {
+    if (!isInRange || (!IsReal(parameter) && value != std::floor(value))) {
       throw ArgumentError(parameter.name + " must be " + DescribeRange(parameter) + ", not " +
                           FormatNumber(value));
     }
   }
   m_Values[parameter.name] = std::move(values);
+  if (std::count(areMillimetres.begin(), areMillimetres.end(), true) != 0) {
+    m_AreMillimetres[parameter.name] = std::move(areMillimetres);
+  }
+}
+
+void Arguments::ConvertLengths(const Parameter& parameter, const Grid& grid, double millimetres) {
+  const auto lengths = m_AreMillimetres.extract(parameter.name);
+  if (lengths.empty()) {
+    return;
+  }
+  std::vector<double> values = List(parameter.name);
+  const bool isOneForAll = values.size() == 1 && parameter.unit == kPixels;
+  values.resize(isOneForAll ? grid.dimension : values.size(), values.front());
+  for (std::size_t place = 0; place < values.size(); ++place) {
+    if (lengths.mapped()[isOneForAll ? 0 : place]) {
+      const double value =
+          values[place] / millimetres /
+          (parameter.unit == kPixels ? std::abs(grid.NonZeroSpacing(static_cast<int>(place))) : 1);
+      values[place] = IsReal(parameter) ? value : std::ceil(value - 0.500001) + 0;
+    }
+  }
+  Set(parameter, std::move(values));
+}
+
+std::vector<std::string> Arguments::Keys(const std::string& name) const {
+  std::vector<std::string> keys;
+  if (m_Paired.count(name) != 0) {
+    for (const auto& [key, image] : m_Paired.at(name)) {
+      keys.push_back(key);
+    }
+  }
+  return keys;
 }
 
 std::array<double, 3> Arguments::PerAxis(const std::string& name, const ImageFacts& images) const {
@@ -69,8 +108,8 @@ std::array<double, 3> Arguments::PerAxis(const std::string& name, const ImageFac
   return perAxis;
 }
 
-Extent Arguments::Radius(const ImageFacts& images) const {
-  const auto [x, y, z] = PerAxis("radius", images);
+Extent Arguments::WholePerAxis(const std::string& name, const ImageFacts& images) const {
+  const auto [x, y, z] = PerAxis(name, images);
   return {std::llround(x), std::llround(y), std::llround(z)};
 }
 
@@ -80,6 +119,16 @@ void RequireAffordable(const std::string& name, const Extent& radius, const Imag
     throw ArgumentError(name + " is too large: the window would have " + FormatNumber(WindowPixels(radius)) +
                         " pixels, and the limit for this image is " + FormatNumber(most));
   }
+}
+
+double StorableValue(const std::string& name, const ImageFacts& images, const Arguments& arguments,
+                     const StepContext& context) {
+  const double value = arguments.Number(name);
+  const PixelTraits& type = context.stored;
+  if (value < type.lowest || value > type.highest || (type.isInteger && value != std::floor(value))) {
+    throw ArgumentError(name + " is " + FormatNumber(value) + ", which is no value of " + type.name);
+  }
+  return AsStored(value, images.input);
 }
 
 void RequireModerateSigma(const std::string& name, const Triple& sigmas, const ImageFacts& images) {
@@ -95,9 +144,17 @@ const std::vector<Step>& AllSteps() {
     std::vector<Step> steps;
     for (const auto group :
          {MeanSteps, DiscreteGaussianSteps, RecursiveGaussianSteps, DenoisingSteps, DiffusionSteps,
-          GradientSteps, StencilSteps, MorphologySteps, ResamplingSteps, PointwiseSteps}) {
+          GradientSteps, StencilSteps, VesselSteps, MorphologySteps, ResamplingSteps, LatticeSteps,
+          PointwiseSteps, ArithmeticSteps, IntensitySteps, MatchingSteps, ReductionSteps}) {
       const std::vector<Step> more = group();
       steps.insert(steps.end(), more.begin(), more.end());
+    }
+    for (Step& step : steps) {
+      if (step.yields != Yields::Chosen) {
+        step.parameters.push_back(
+            Type(kOutputType, "The result is rounded to this type, and clamped with a warning")
+                .Otherwise("the step's own"));
+      }
     }
     return steps;
   }();
@@ -108,8 +165,8 @@ bool BlendsLabels(const Step& step, const Arguments& arguments, bool isItkExact)
   if (step.yields == Yields::Rounded && step.regrids) {
     return InterpolationOf(arguments, !isItkExact) != Interpolation::Nearest;
   }
-  const bool compares =
-      step.yields == Yields::Same || step.yields == Yields::Mask || step.takes == Takes::Stored;
+  const bool compares = step.yields == Yields::Same || step.yields == Yields::Mask ||
+                        step.yields == Yields::Varies || step.takes == Takes::Stored;
   return !compares && step.yields != Yields::Chosen;
 }
 

@@ -17,16 +17,27 @@ struct ArgumentError : Error {
   using Error::Error;
 };
 
+inline constexpr const char* kPixels = "pixels";
+inline constexpr const char* kPhysical = "physical units";
+inline constexpr const char* kValues = "pixel values";
+
+/// The parameter that every step has, unless it chooses a type anyway.
+inline constexpr const char* kOutputType = "output-type";
+
 struct Parameter {
   enum class Kind {
     Integer,
     Real,
-    Flag,     ///< 1 if it is given.
-    Type,     ///< The number of a PixelType.
-    Choice,   ///< An index into `choices`.
-    Image,    ///< A SecondImage.
-    Grid,     ///< The same, but it needs no pixels.
-    Transform ///< A Mapping.
+    Flag,   ///< 1 if it is given.
+    Type,   ///< The number of a PixelType.
+    Choice, ///< An index into `choices`.
+    Text,
+    Image,     ///< A SecondImage, whose grid the result takes.
+    Grid,      ///< The same, but it needs no pixels.
+    Transform, ///< A Mapping.
+    Paired,    ///< A PairedImage.
+    Operand,   ///< A PairedImage or a real number.
+    Named      ///< PairedImages, each with a name.
   };
   enum class Count { One, PerAxis, List };
   struct Range {
@@ -41,29 +52,68 @@ struct Parameter {
   Count count = Count::One;
   std::string unit;
   Range range;
-  bool allowsNaN = false; ///< If the pixels are real.
+  bool allowsNaN = false;   ///< If the pixels are real.
+  bool isReadWhole = false; ///< A paired image, of which each output pixel may depend on every pixel.
   std::vector<std::string> choices;
   std::optional<double> fallback;
   std::string whenAbsent; ///< What leaving it out means, if it has no fallback and yet may be left out.
 
   bool IsRequired() const { return !fallback && whenAbsent.empty(); }
   bool IsField() const { return kind == Kind::Transform || name == "field"; }
-  bool IsNumeric() const { return kind != Kind::Image && kind != Kind::Grid && kind != Kind::Transform; }
+  bool GivesGrid() const { return kind == Kind::Image || kind == Kind::Grid; }
+  bool IsPaired() const { return kind >= Kind::Paired; }
+  bool IsImage() const { return kind >= Kind::Image; }
+  /// Whether a value may be given as a length with its unit, such as "5mm".
+  bool IsLength() const { return unit == kPhysical || (unit == kPixels && count == Count::PerAxis); }
+};
+
+/// An axis that is not spatial.
+struct ChannelAxis {
+  std::int64_t size;
+  bool holdsComponents; ///< Rather than a series, as of time points.
+};
+
+/// A second image with a scalar volume for each of the filtered image's, or with one for them all.
+struct PairedImage {
+  Grid grid;
+  std::vector<Array> volumes;         ///< As a Series.
+  std::vector<std::int64_t> channels; ///< The size of each axis that is not spatial, the fastest first.
+
+  PixelType Type() const { return volumes.front().host.format.type; }
 };
 
 /// The values of one step's parameters.
 class Arguments {
 public:
-  /// Throws ArgumentError if the parameter does not allow them.
-  void Set(const Parameter& parameter, std::vector<double> values);
+  /// Throws ArgumentError if the parameter does not allow them. Those that `areMillimetres` are checked once
+  /// they are converted.
+  void Set(const Parameter& parameter, std::vector<double> values, std::vector<bool> areMillimetres = {});
+  void SetText(const Parameter& parameter, std::string text) { m_Texts[parameter.name] = std::move(text); }
+
+  /// Turns the parameter's millimetres into its own unit, where the grid's unit is so many millimetres. Whole
+  /// pixels are the nearest, with halves going down.
+  void ConvertLengths(const Parameter& parameter, const Grid& grid, double millimetres);
+
+  /// `key` is the name of one that is Named.
+  void Attach(const Parameter& parameter, PairedImage image, const std::string& key) {
+    m_Paired[parameter.name][key] = std::move(image);
+  }
   void Attach(const Parameter& parameter, SecondImage image) { m_Images[parameter.name] = std::move(image); }
   void Attach(const Parameter& parameter, Mapping mapping) {
     m_Transforms[parameter.name] = std::move(mapping);
   }
 
   bool Has(const std::string& name) const {
-    return m_Values.count(name) + m_Images.count(name) + m_Transforms.count(name) != 0;
+    return m_Values.count(name) + m_Texts.count(name) + m_Images.count(name) + m_Paired.count(name) +
+               m_Transforms.count(name) !=
+           0;
   }
+  bool HasNumber(const std::string& name) const { return m_Values.count(name) != 0; }
+  const std::string& Text(const std::string& name) const { return m_Texts.at(name); }
+  const PairedImage& Paired(const std::string& name, const std::string& key = "") const {
+    return m_Paired.at(name).at(key);
+  }
+  std::vector<std::string> Keys(const std::string& name) const;
   const SecondImage& Image(const std::string& name) const { return m_Images.at(name); }
   const Mapping& Transform(const std::string& name) const { return m_Transforms.at(name); }
   const std::vector<double>& List(const std::string& name) const { return m_Values.at(name); }
@@ -73,11 +123,18 @@ public:
 
   /// A value for each axis of the image, and 0 beyond. Throws ArgumentError if the count does not suit it.
   std::array<double, 3> PerAxis(const std::string& name, const ImageFacts& images) const;
-  Extent Radius(const ImageFacts& images) const;
+  Extent WholePerAxis(const std::string& name, const ImageFacts& images) const;
+  Extent Radius(const ImageFacts& images) const { return WholePerAxis("radius", images); }
+
+  /// What the step's survey would find, if the caller has made it already.
+  std::optional<Findings> findings;
 
 private:
   std::map<std::string, std::vector<double>> m_Values;
+  std::map<std::string, std::vector<bool>> m_AreMillimetres;
+  std::map<std::string, std::string> m_Texts;
   std::map<std::string, SecondImage> m_Images;
+  std::map<std::string, std::map<std::string, PairedImage>> m_Paired;
   std::map<std::string, Mapping> m_Transforms;
 };
 
@@ -87,13 +144,14 @@ enum class Yields {
   Evolved, ///< The same, but Real if ITK's bits are asked for.
   Same,    ///< The input's.
   Float,
-  Real,  ///< Float, or double if float cannot hold the input.
-  Mask,  ///< UInt8.
-  Chosen ///< That of the argument "to".
+  Real,   ///< Float, or double if float cannot hold the input.
+  Mask,   ///< UInt8.
+  Chosen, ///< That of the argument "to".
+  Varies  ///< The step decides, and says in its context whether that is the input's. It is offered Real.
 };
 
 /// What the components of a step's output pixel are.
-enum class Components { One, Gradient, SymmetricMatrix, Displacement };
+enum class Components { One, Gradient, SymmetricMatrix, Displacement, List };
 
 /// What a step wants of integers that earlier steps have left real.
 enum class Takes {
@@ -110,6 +168,9 @@ struct Contents {
   std::optional<PixelTraits> wideType;
   /// The caller counts the axes from z, as NumPy does, and so wants the components of a matrix in that order.
   bool countsFromLastAxis = false;
+  double millimetres = 1; ///< In the unit of its spacing.
+  // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
+  std::vector<ChannelAxis> channels{}; ///< The fastest first.
 };
 
 /// As far as double holds them.
@@ -120,15 +181,26 @@ inline constexpr PixelTraits kUInt64 = {"uint64", 8, true, 0, 0x1p64 - 2048};
 struct StepContext {
   const Contents& contents;
   PixelTraits stored; ///< The type that the input's pixels will end in, though they may be real for now.
-  std::vector<std::string> warnings; ///< The step adds its own.
+  // The step fills in the rest.
+  // NOLINTBEGIN(readability-redundant-member-init): lets a braced list leave them out.
+  std::vector<std::string> warnings{};
+  /// The volumes of each of the operation's second images, if they are paired ones.
+  std::vector<std::vector<Array>> paired{};
+  std::optional<bool>
+      joinsComponents{}; ///< If it joins volumes: those of components, or else those of a series.
+  // NOLINTEND(readability-redundant-member-init)
+  bool keepsType = false;
+  bool givesLabels = false; ///< Whatever the input is.
+  bool givesMask = false;
 };
 
 struct Step {
   /// Given images whose output type follows `yields`, and that repeat quirks if ITK's bits are asked for.
+  /// Second images may make a real type double.
   using Describe = Operation (*)(const ImageFacts& images, const Arguments& arguments, StepContext& context);
 
   std::string name;
-  std::string filter; ///< ITK's class, without "ImageFilter".
+  std::string filter; ///< ITK's class, without "ImageFilter"; empty if it has none.
   std::string summary;
   Yields yields;
   std::vector<Parameter> parameters;
@@ -137,6 +209,13 @@ struct Step {
   Takes takes = Takes::Any;
   bool regrids = false; ///< Its output may have another grid than its input.
 
+  /// It makes one volume of several, which its operation is given as the slices of one, each with all its
+  /// rows.
+  bool joinsVolumes = false;
+  // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
+  std::string output{}; ///< Its type in words, if that varies.
+
+  /// Whether it always does.
   bool KeepsType() const {
     return yields == Yields::Rounded || yields == Yields::Evolved || yields == Yields::Same;
   }

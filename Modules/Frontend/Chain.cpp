@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "Filters/StepParts.h"
+#include "Filters/pointwise/Formulas.h"
 #include "Runtime/SizedGraph.h"
 #include "voxa/detail/filters/Pointwise.h"
 
@@ -33,17 +34,38 @@ void RequireStorable(const Step& step, const Arguments& arguments, const PixelTr
   }
 }
 
+std::optional<PixelType> ChosenType(const Arguments& arguments) {
+  return arguments.Has(kOutputType) ? std::optional(static_cast<PixelType>(arguments.Number(kOutputType)))
+                                    : std::nullopt;
+}
+
+PixelTraits NamedTraits(PixelType type) {
+  PixelTraits traits = Traits(type);
+  traits.name = TypeName(type);
+  return traits;
+}
+
+/// Whether the step puts a value of the caller's into the image, other than 0.
+bool FillsIn(const Step& step, const Arguments& arguments) {
+  return std::any_of(step.parameters.begin(), step.parameters.end(), [&](const Parameter& parameter) {
+    return parameter.allowsNaN && arguments.Number(parameter.name) != 0;
+  });
+}
+
 PixelType OutputType(Yields yields, PixelType input, const Arguments& arguments, bool isItkExact) {
-  const PixelType real = FitsFloat(input) ? PixelType::Float32 : PixelType::Float64;
+  // A step that computes does so in a type that is as fine as the chosen one.
+  const std::optional<PixelType> chosen = ChosenType(arguments);
+  const PixelType real = RealType(chosen && !FitsFloat(*chosen) ? *chosen : input);
   switch (yields) {
     case Yields::Rounded:
-      return isItkExact ? input : real;
+      return isItkExact ? chosen.value_or(input) : real;
     case Yields::Same:
       return input;
     case Yields::Float:
       return PixelType::Float32;
     case Yields::Evolved:
     case Yields::Real:
+    case Yields::Varies:
       return real;
     case Yields::Mask:
       return PixelType::UInt8;
@@ -73,32 +95,61 @@ Chain::Chain(const std::vector<Call>& calls, const Grid& grid, PixelType type, C
   RoundIfOwed();
 }
 
-void Chain::Add(const Step& step, const Arguments& arguments) {
+void Chain::Add(const Step& step, Arguments arguments) {
   const bool isItkExact = m_Output.repeatsQuirks;
+  const std::optional<PixelType> chosen = ChosenType(arguments);
+  for (const Parameter& parameter : step.parameters) {
+    arguments.ConvertLengths(parameter, m_Output, m_Contents.millimetres);
+  }
   if (step.takes == Takes::Stored) {
     RoundIfOwed();
   }
   if (m_Contents.wideType) {
     WidenFor(step, arguments);
   }
-  RequireStorable(step, arguments, Stored());
-  const PixelType output = m_Output.output = OutputType(step.yields, m_Output.input, arguments, isItkExact);
-  StepContext context{m_Contents, Stored(), {}};
-  m_Stages.push_back({&step, arguments, step.describe(m_Output, arguments, context)});
+  if (chosen && step.yields == Yields::Same && FillsIn(step, arguments) && Holds(*chosen, m_Output.input)) {
+    CastFirst(step, *chosen);
+    m_Contents.wideType.reset();
+  }
+  StepContext context{m_Contents, chosen && step.yields == Yields::Rounded ? NamedTraits(*chosen) : Stored()};
+  RequireStorable(step, arguments, context.stored);
+  m_Output.output = OutputType(step.yields, m_Output.input, arguments, isItkExact);
+  AddStage(step, arguments, context);
+
+  const PixelType output = OutputFormat().type;
+  const bool keepsType =
+      context.keepsType ||
+      (step.KeepsType() && !(isItkExact && step.yields == Yields::Evolved && Stored().isInteger));
+  const bool onlyPicks = context.keepsType || step.yields == Yields::Same;
+  const bool keepsValues = context.keepsType || step.KeepsType() || step.yields == Yields::Chosen;
+  m_OwesRounding = keepsType && !isItkExact && Stored().isInteger &&
+                   (m_OwesRounding || !onlyPicks || output != m_Output.input);
+  m_KeepsType = m_KeepsType && keepsType;
+  m_KeepsQuantity = m_KeepsQuantity && keepsValues;
+  m_Promised = keepsType ? m_Promised : output;
+  m_Contents.wideType = keepsType ? m_Contents.wideType : std::nullopt;
+  const bool keepsClasses = keepsValues && !BlendsLabels(step, arguments, isItkExact);
+  m_Contents.isLabels = context.givesLabels || (m_Contents.isLabels && keepsClasses);
+  m_IsMask = context.givesMask || step.yields == Yields::Mask || (m_IsMask && keepsClasses);
+  m_JoinsComponents = context.joinsComponents;
+  m_Output = {m_Stages.back().operation.grid.value_or(m_Output), output, output, isItkExact};
+  if (chosen) {
+    CastTo(*chosen);
+  }
+}
+
+void Chain::AddStage(const Step& step, const Arguments& arguments, StepContext& context) {
+  Operation operation = step.describe(m_Output, arguments, context);
+  if (operation.survey && arguments.findings) {
+    static_cast<Graph&>(operation) = std::exchange(operation.survey, std::nullopt)->plan(*arguments.findings);
+    operation.secondImages.resize(operation.inputs.size() - 1);
+    context.paired.resize(operation.secondImages.size());
+  }
+  m_Stages.push_back(
+      {&step, arguments, std::move(operation), std::move(context.paired), step.yields == Yields::Chosen});
   for (const std::string& warning : context.warnings) {
     m_Warnings.push_back(step.name + ": " + warning);
   }
-
-  const bool keepsType =
-      step.KeepsType() && !(isItkExact && step.yields == Yields::Evolved && Stored().isInteger);
-  m_OwesRounding =
-      keepsType && !isItkExact && Stored().isInteger && (m_OwesRounding || step.yields != Yields::Same);
-  m_KeepsType = m_KeepsType && keepsType;
-  m_Promised = keepsType ? m_Promised : output;
-  m_Contents.wideType = keepsType ? m_Contents.wideType : std::nullopt;
-  m_Contents.isLabels = m_Contents.isLabels && (step.KeepsType() || step.yields == Yields::Chosen) &&
-                        !BlendsLabels(step, arguments, isItkExact);
-  m_Output = {m_Stages.back().operation.grid.value_or(m_Output), output, output, isItkExact};
 }
 
 /// 64-bit integers come in as narrow a type as holds them. A step may need values beyond that type.
@@ -115,29 +166,48 @@ void Chain::WidenFor(const Step& step, const Arguments& arguments) {
     return value < type.lowest || value > type.highest;
   };
   if (std::any_of(step.parameters.begin(), step.parameters.end(), exceeds)) {
-    m_Promised = m_Output.output = PixelType::Float64;
-    m_Stages.push_back({&step, {}, Cast(m_Output)});
-    m_Output.input = PixelType::Float64;
+    CastFirst(step, PixelType::Float64);
   }
 }
 
-PixelTraits Chain::Stored() const {
-  PixelTraits type = Traits(m_Promised);
-  type.name = TypeName(m_Promised);
-  return m_Contents.wideType.value_or(type);
+void Chain::CastFirst(const Step& step, PixelType type) {
+  m_Promised = m_Output.output = type;
+  m_Stages.push_back({&step, {}, Cast(m_Output)});
+  m_Output.input = type;
 }
 
-/// Within the last stage where it can, so that the real pixels only ever exist a slab at a time.
+PixelTraits Chain::Stored() const {
+  return m_Contents.wideType.value_or(NamedTraits(m_Promised));
+}
+
+/// The last stage if a node can be added to it, so that its own result only ever exists a slab at a time;
+/// else a new one.
+Chain::Stage& Chain::ExtensibleStage() {
+  if (const Stage& last = m_Stages.back(); last.operation.loop || last.operation.survey) {
+    Stage added{last.step, {}, Operation(Graph(OutputFormat()))};
+    m_Stages.push_back(added);
+  }
+  return m_Stages.back();
+}
+
+void Chain::CastTo(PixelType type) {
+  if (type != m_Output.input) {
+    Stage& stage = ExtensibleStage();
+    AddCountedCast(stage.operation, type, m_Output.repeatsQuirks);
+    stage.countsMisfits = true;
+  }
+  m_Promised = m_Output.input = m_Output.output = type;
+  m_OwesRounding = m_KeepsType = false;
+  m_Contents.wideType.reset();
+}
+
 void Chain::RoundIfOwed() {
   if (!std::exchange(m_OwesRounding, false)) {
     return;
   }
   // Wide integers stay in double, since the result may not fit the type that the input did.
   m_Promised = m_Output.output = m_Contents.wideType ? PixelType::Float64 : m_Promised;
-  if (m_Stages.back().operation.loop) {
-    m_Stages.push_back({m_Stages.back().step, {}, Operation(m_Output.input)});
-  }
-  AddRounding(m_Stages.back().operation, Stored(), m_Promised);
+  AddRounding(ExtensibleStage().operation, Stored(), m_Promised);
   m_Output.input = m_Promised;
 }
 
@@ -149,7 +219,8 @@ std::array<std::optional<std::int64_t>, 3> Chain::Halo() const {
   constexpr std::int64_t kFar = std::int64_t{1} << 48;
   const Box pixel{{}, {1, 1, 1}};
   std::array<double, 3> total{};
-  for (const auto& [step, arguments, operation] : m_Stages) {
+  for (const Stage& stage : m_Stages) {
+    const Operation& operation = stage.operation;
     const Box needed =
         SizedGraph(operation, Lowering::None, {}, Grow(pixel, {kFar, kFar, kFar})).Needed(pixel).front();
     for (int axis = 0; axis < 3; ++axis) {
@@ -167,18 +238,24 @@ std::array<std::optional<std::int64_t>, 3> Chain::Halo() const {
 }
 
 std::optional<Box> Chain::PartRead(const Box& box) const {
-  const Operation& operation = m_Stages.front().operation;
+  const Operation& operation = m_Stages.back().operation; // Only a cast may come before it.
   if (operation.loop || !MapsFirstInput(operation)) {
     return std::nullopt;
   }
   return SizedGraph(operation, Lowering::None, {}, m_InputBounds).Needed(box).front();
 }
 
+bool Chain::Measures() const {
+  return std::any_of(m_Stages.begin(), m_Stages.end(),
+                     [](const Stage& stage) { return stage.operation.survey.has_value(); });
+}
+
 bool Chain::IgnoresAxisOrder() const {
   return std::all_of(m_Stages.begin(), m_Stages.end(), [](const Stage& stage) {
     const std::vector<Node>& nodes = stage.operation.nodes;
-    return std::all_of(nodes.begin(), nodes.end(),
-                       [](const Node& node) { return node.engine.Facts().ignoresAxisOrder; });
+    return !stage.operation.survey && std::all_of(nodes.begin(), nodes.end(), [](const Node& node) {
+      return node.engine.Facts().ignoresAxisOrder;
+    });
   });
 }
 

@@ -29,6 +29,9 @@ public:
     const Step* step;
     Arguments arguments; ///< With the defaults.
     Operation operation;
+    // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
+    std::vector<Series> paired{}; ///< For each of its second images, if they are paired ones.
+    bool countsMisfits = false;
   };
 
   struct Result {
@@ -37,7 +40,8 @@ public:
     std::uint64_t misfits = 0; ///< The pixels that a cast clamped, or wrapped as ITK does.
   };
 
-  /// Does none of the work, but throws what the arguments deserve. Only the last call may give components.
+  /// Does none of the work, but throws what the arguments deserve. Only the last call may give components,
+  /// and one that joins volumes stands alone.
   /// Unless `isItkExact`, smoothed integers stay real from step to step, and are rounded once at the end.
   Chain(const std::vector<Call>& calls, const Grid& grid, PixelType type, Contents contents, bool isItkExact);
 
@@ -48,7 +52,19 @@ public:
   /// Whether the output has the input's type because each step keeps it.
   bool KeepsType() const { return m_KeepsType; }
 
-  /// Whether the input is labels, and the output still is.
+  /// Whether the output measures what the input does, as after smoothing or a cast.
+  bool KeepsQuantity() const { return m_KeepsQuantity; }
+
+  /// Whether the output says where something is, as after a threshold.
+  bool GivesMask() const { return m_IsMask; }
+
+  /// If it joins volumes: whether those of the components, or else those of a series.
+  std::optional<bool> JoinsComponents() const { return m_JoinsComponents; }
+
+  /// Whether a step surveys its whole input before it computes.
+  bool Measures() const;
+
+  /// Whether the output is labels.
   bool GivesLabels() const { return m_Contents.isLabels; }
 
   /// What the user should know of a result that can be made all the same.
@@ -58,8 +74,8 @@ public:
   /// the grid.
   std::array<std::optional<std::int64_t>, 3> Halo() const;
 
-  /// The part of the input that a box of the first step's result reads; nothing if that may be any part. For
-  /// a step that changes the grid.
+  /// The part of the input that a box of the result reads; nothing if that may be any part. For one step that
+  /// changes the grid.
   std::optional<Box> PartRead(const Box& box) const;
 
   /// Whether the image with its axes in another order would give the same bits.
@@ -76,11 +92,17 @@ public:
   Result RunOnDevice(Series input, const Options& options) const;
 
 private:
-  void Add(const Step& step, const Arguments& arguments);
+  void Add(const Step& step, Arguments arguments);
+  void AddStage(const Step& step, const Arguments& arguments, StepContext& context);
   void WidenFor(const Step& step, const Arguments& arguments);
+  void CastFirst(const Step& step, PixelType type);
+  Stage& ExtensibleStage();
   void RoundIfOwed();
+  void CastTo(PixelType type);
   Result RunEach(Series input, const Box& box, std::byte* buffer, const Options& options) const;
-  Array RunStages(Array input, const Volume& output, const Options& options, Result& result) const;
+  Series Regrouped(Series input, const Threads& threads, std::uint64_t& downloaded) const;
+  Array RunStages(Array input, std::vector<std::vector<Array>> paired, const Volume& output,
+                  const Options& options, Result& result) const;
   PixelTraits Stored() const;
 
   Box m_InputBounds;
@@ -92,6 +114,9 @@ private:
   PixelType m_Promised; ///< What the pixels are to be in the end.
   bool m_OwesRounding = false;
   bool m_KeepsType = true;
+  bool m_KeepsQuantity = true;
+  bool m_IsMask = false;
+  std::optional<bool> m_JoinsComponents;
 };
 
 /// For Contents::wideType.

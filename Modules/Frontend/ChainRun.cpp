@@ -1,61 +1,44 @@
 // Runs a chain on each volume of a series.
 
+#include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "Core/Counts.h"
-#include "Engines/expression/Expression.h"
 #include "Frontend/Chain.h"
+#include "Frontend/Volumes.h"
 #include "Runtime/BatchTooLarge.h"
 
 namespace voxa::detail {
 namespace {
 
-Array ComponentOf(const Array& array, int component, const RunOptions& options, Chain::Result& result) {
-  const PixelType type = array.host.format.type;
-  Formula formula(type);
-  const Formula::Term value = formula.Pixel(0, component);
-  Operation operation{Graph(array.host.format)};
-  operation.Add(Expression{formula, value}, {0}, {type});
-  std::vector<Array> inputs = {array};
-  std::vector<Array> outputs;
-  result.runs.push_back(Execute(operation, options, inputs, outputs, array.host.box));
-  return outputs[0];
+/// Each volume of a batch as one slice, which has all its rows.
+Volume AsSlices(Volume volume) {
+  const auto [x, y, z] = volume.box.size;
+  volume.box = {{}, {x, y * z, std::exchange(volume.batch, 1)}};
+  return volume;
 }
 
-/// The components of a batch's members have to be dealt out among each other, which the host does.
-Series SplitOnHost(const Array& batch, const Threads& threads) {
-  const Volume& pixels = batch.host;
-  const std::int64_t components = pixels.format.components;
-  const auto [x, y, z] = pixels.box.size;
-  return ToSeries({ToSampleType(pixels.format.type),
-                   pixels.host,
-                   pixels.memory,
-                   {},
-                   {{x, components}, {y, components * x}, {z, components * x * y}},
-                   {{components, 1}, {pixels.batch, components * x * y * z}}},
-                  threads);
-}
-
-/// The same values, with a scalar volume for each component.
-Series AsScalars(Series series, const Chain::Options& options, Chain::Result& result,
-                 std::uint64_t& downloaded) {
-  Series scalars;
-  for (Array& array : series) {
-    const int components = array.host.format.components;
-    if (components == 1) {
-      scalars.push_back(std::move(array));
-    } else if (array.hostIsStale && array.host.batch == 1 && options.request.backend != Backend::CPU) {
-      for (int component = 0; component < components; ++component) {
-        scalars.push_back(ComponentOf(array, component,
-                                      {options.request, options.threads, Delivery::Device, true}, result));
-      }
-    } else {
-      downloaded += Refresh(array, options.threads);
-      const Series split = SplitOnHost(array, options.threads);
-      scalars.insert(scalars.end(), split.begin(), split.end());
+/// The numbers of the volumes that make up each one of the result.
+std::vector<std::vector<std::int64_t>> GroupsOf(const std::vector<ChannelAxis>& channels,
+                                                bool joinsComponents) {
+  std::vector<std::int64_t> within = {0};
+  std::vector<std::int64_t> firsts = {0};
+  std::int64_t stride = 1;
+  for (const auto& [size, holdsComponents] : channels) {
+    std::vector<std::int64_t>& offsets = holdsComponents == joinsComponents ? within : firsts;
+    const std::size_t before = offsets.size();
+    while (offsets.size() < before * size) {
+      offsets.push_back(offsets[offsets.size() - before] + stride);
     }
+    stride *= size;
   }
-  return scalars;
+  std::vector<std::vector<std::int64_t>> groups(firsts.size(), within);
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    std::for_each(groups[group].begin(), groups[group].end(),
+                  [&](std::int64_t& number) { number += firsts[group]; });
+  }
+  return groups;
 }
 
 } // namespace
@@ -74,11 +57,47 @@ Chain::Result Chain::RunOnDevice(Series input, const Options& options) const {
   return RunEach(std::move(input), m_Output.Bounds(), nullptr, options);
 }
 
+/// Joined volumes become one each. A step that measures takes each volume by itself.
+Series Chain::Regrouped(Series input, const Threads& threads, std::uint64_t& downloaded) const {
+  Series regrouped;
+  if (m_JoinsComponents) {
+    for (const std::vector<std::int64_t>& group : GroupsOf(m_Contents.channels, *m_JoinsComponents)) {
+      Array& joined = regrouped.emplace_back(Pick(input, group, threads, downloaded));
+      joined.host = AsSlices(joined.host);
+    }
+  } else if (Measures()) {
+    for (Array& array : input) {
+      for (std::int64_t member = 0; member < array.host.batch; ++member) {
+        regrouped.push_back(Stack({{&array, member}}, threads, downloaded));
+      }
+    }
+  }
+  return regrouped.empty() ? std::move(input) : std::move(regrouped);
+}
+
 /// The results follow each other in `buffer`. Without one they are wanted on the device.
 Chain::Result Chain::RunEach(Series input, const Box& box, std::byte* buffer, const Options& options) const {
   Result result;
   std::uint64_t downloaded = 0;
-  input = AsScalars(std::move(input), options, result, downloaded);
+  const auto asScalars = [&](Series series) {
+    return AsScalars(std::move(series), {options.request, options.threads}, result.runs, downloaded);
+  };
+  input = Regrouped(asScalars(std::move(input)), options.threads, downloaded);
+  std::vector<std::vector<Series>> paired;
+  for (const Stage& stage : m_Stages) {
+    std::transform(stage.paired.begin(), stage.paired.end(), std::back_inserter(paired.emplace_back()),
+                   asScalars);
+  }
+  std::int64_t done = 0; // Volumes.
+  const auto pickPaired = [&](std::int64_t count) {
+    std::vector<std::vector<Array>> picked(paired.size());
+    for (std::size_t stage = 0; stage < paired.size(); ++stage) {
+      for (Series& series : paired[stage]) {
+        picked[stage].push_back(Pick(series, done, count, options.threads, downloaded));
+      }
+    }
+    return picked;
+  };
   Options ofOne = options;
   std::size_t index = 0;
   if (options.progress) {
@@ -91,8 +110,10 @@ Chain::Result Chain::RunEach(Series input, const Box& box, std::byte* buffer, co
     const Volume output{OutputFormat(), box, buffer, nullptr, batch};
     const std::uint64_t misfits = result.misfits;
     try {
-      result.output.push_back(
-          RunStages(batch > 1 ? input[index] : std::move(input[index]), output, ofOne, result));
+      result.output.push_back(RunStages(batch > 1 ? input[index] : std::move(input[index]), pickPaired(batch),
+                                        m_JoinsComponents ? AsSlices(output) : output, ofOne, result));
+      result.output.back().host.box = box;
+      done += batch;
       buffer += buffer != nullptr ? output.Bytes() : 0;
       input[index++] = {};
     } catch (const BatchTooLarge&) {
@@ -107,7 +128,8 @@ Chain::Result Chain::RunEach(Series input, const Box& box, std::byte* buffer, co
   return result;
 }
 
-Array Chain::RunStages(Array input, const Volume& output, const Options& options, Result& result) const {
+Array Chain::RunStages(Array input, std::vector<std::vector<Array>> paired, const Volume& output,
+                       const Options& options, Result& result) const {
   const std::size_t count = m_Stages.size();
   const bool endsOnDevice = !output.HasPixels();
   std::vector<Box>
@@ -136,13 +158,14 @@ Array Chain::RunStages(Array input, const Volume& output, const Options& options
       };
     }
     std::vector<Array> inputs = stage.operation.InputsWith(std::move(input));
+    std::move(paired[index].begin(), paired[index].end(), inputs.begin() + 1);
     std::vector<Array> outputs = {index + 1 == count ? Array{output} : Array{}};
     RunReport& run =
         result.runs.emplace_back(Execute(stage.operation, runs[index], inputs, outputs, boxes[index]));
     input = std::move(outputs[0]);
     run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     LogRun(stage.step->name, run);
-    if (stage.step->yields == Yields::Chosen && outputs.size() > 1) {
+    if (stage.countsMisfits && outputs.size() > 1) {
       result.misfits += ReadCounts(outputs[1].host).front();
     }
   }

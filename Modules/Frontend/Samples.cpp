@@ -60,13 +60,13 @@ std::size_t SampleBytes(SampleType type) {
   return VisitSampleType(type, [](auto zero) { return sizeof zero; });
 }
 
-Statistics MeasureSamples(SampleType type, const std::byte* samples, std::int64_t count) {
-  const Statistics none{HUGE_VAL, -HUGE_VAL, 0, 0};
-  std::vector<Statistics> runs(DivideUp(count, kRunSamples), none);
+SampleSummary MeasureSamples(SampleType type, const std::byte* samples, std::int64_t count) {
+  const SampleSummary none{HUGE_VAL, -HUGE_VAL, 0, 0};
+  std::vector<SampleSummary> runs(DivideUp(count, kRunSamples), none);
   VisitSampleType(type, [&](auto zero) {
     const auto* values = reinterpret_cast<const decltype(zero)*>(samples);
     ForEachRun(count, [&](std::int64_t run, std::int64_t first, std::int64_t end) {
-      Statistics part = none;
+      SampleSummary part = none;
       for (std::int64_t i = first; i < end; ++i) {
         const auto value = static_cast<double>(values[i]);
         if (std::isfinite(value)) {
@@ -79,13 +79,13 @@ Statistics MeasureSamples(SampleType type, const std::byte* samples, std::int64_
       runs[run] = part;
     });
   });
-  Statistics all = none;
-  for (const Statistics& run : runs) {
+  SampleSummary all = none;
+  for (const SampleSummary& run : runs) {
     all = {std::min(all.least, run.least), std::max(all.greatest, run.greatest), all.mean + run.mean,
            all.nonFinite + run.nonFinite};
   }
   all.mean /= static_cast<double>(count - all.nonFinite);
-  return all.nonFinite < count ? all : Statistics{NAN, NAN, NAN, count};
+  return all.nonFinite < count ? all : SampleSummary{NAN, NAN, NAN, count};
 }
 
 void ConvertSamples(SampleType fromType, const std::byte* from, std::int64_t count, SampleType toType,

@@ -31,14 +31,14 @@ const char* TypeName(SampleType type);
 std::size_t SampleBytes(SampleType type);
 
 /// Of the finite samples. Both ends are NaN if there are none.
-struct Statistics {
+struct SampleSummary {
   double least;
   double greatest;
   double mean;
   std::int64_t nonFinite;
 };
 
-Statistics MeasureSamples(SampleType type, const std::byte* samples, std::int64_t count);
+SampleSummary MeasureSamples(SampleType type, const std::byte* samples, std::int64_t count);
 
 /// Rounds fractions, or truncates them as ITK does. Throws Error, with the value, if a sample does not fit.
 void ConvertSamples(SampleType fromType, const std::byte* from, std::int64_t count, SampleType toType,

@@ -19,12 +19,17 @@ Volume Scaled(const Volume& field, double factor) {
 
 } // namespace
 
+Grid InOtherUnit(Grid grid, double unitFactor) {
+  for (int axis = 0; axis < 3; ++axis) {
+    grid.spacing[axis] *= axis < grid.dimension ? unitFactor : 1;
+    grid.origin[axis] *= unitFactor;
+  }
+  return grid;
+}
+
 void AttachSecondImage(Arguments& arguments, const Parameter& parameter, SecondImage image,
                        double unitFactor) {
-  for (int axis = 0; axis < 3; ++axis) {
-    image.grid.spacing[axis] *= axis < image.grid.dimension ? unitFactor : 1;
-    image.grid.origin[axis] *= unitFactor;
-  }
+  image.grid = InOtherUnit(image.grid, unitFactor);
   Volume& pixels = image.pixels.host;
   const bool isReal = !Traits(pixels.format.type).isInteger;
   if (parameter.IsField() && isReal && unitFactor != 1) {

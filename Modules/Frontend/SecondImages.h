@@ -10,4 +10,7 @@ namespace voxa::detail {
 void AttachSecondImage(Arguments& arguments, const Parameter& parameter, SecondImage image,
                        double unitFactor);
 
+/// The grid with its lengths multiplied by such a factor.
+Grid InOtherUnit(Grid grid, double unitFactor);
+
 } // namespace voxa::detail

@@ -58,7 +58,7 @@ void MakeDense(const Axes& axes, SampleType type, const std::byte* from, std::by
 
 /// 64-bit integers, which NumPy makes by default, seldom need their range.
 PixelType NarrowestType(SampleType wide, const std::byte* samples, std::int64_t count) {
-  const Statistics range = MeasureSamples(wide, samples, count);
+  const SampleSummary range = MeasureSamples(wide, samples, count);
   for (const PixelType type : {WorkingType(wide), PixelType::UInt32}) {
     if (range.least >= Traits(type).lowest && range.greatest <= Traits(type).highest) {
       return type;

@@ -1,5 +1,7 @@
 #include "voxa/detail/FilterDriver.h"
 
+#include <itkStreamingProcessObject.h>
+
 #include <algorithm>
 #include <chrono>
 #include <utility>
@@ -8,6 +10,7 @@
 #include "ITK/Exceptions.h"
 #include "ITK/Scoped.h"
 #include "voxa/detail/ApplicationThreads.h"
+#include "voxa/detail/Measurement.h"
 #include "voxa/detail/Residence.h"
 
 namespace voxa::detail {
@@ -63,7 +66,8 @@ void FilterDriver::DriveGeneration() {
   try {
     m_LastRun = WithItkExceptions(m_Filter.GetNameOfClass(), [&] { return Generate(); });
   } catch (...) {
-    if (!std::exchange(m_OutputSurvives, false)) {
+    if (!std::exchange(m_OutputSurvives, false) &&
+        dynamic_cast<itk::StreamingProcessObject*>(&m_Filter) == nullptr) {
       m_Filter.GetIndexedOutputs().at(0)->ReleaseData();
       Restart();
     }
@@ -96,7 +100,8 @@ RunReport FilterDriver::Generate() {
   std::optional<Operation> operation;
   try {
     operation = GetOperation();
-    if (!(operation->OutputFormat() == ports.value().output.buffered.format)) {
+    if (ports.value().output.image != nullptr &&
+        !(operation->OutputFormat() == ports->output.buffered.format)) {
       throw NotAccelerated("its output pixel has an unusual number of components");
     }
   } catch (const NotAccelerated& limit) {
@@ -104,6 +109,9 @@ RunReport FilterDriver::Generate() {
       throw Error(std::string("only the ITK back end can run this filter, since ") + limit.what());
     }
     return RunStock(std::string("fell back to ITK, since ") + limit.what(), false);
+  }
+  if (ports->output.image == nullptr) {
+    return RunMeasurement(*operation, request);
   }
   return operation->loop ? RunLoop(*operation, request) : RunOperation(*operation, request);
 }
@@ -153,6 +161,19 @@ RunReport FilterDriver::RunOperation(const Operation& operation, const BackendRe
   Deliver(GetPorts().value().output, outputs[0]);
   EndGeneration();
   m_Filter.UpdateProgress(1);
+  return report;
+}
+
+RunReport FilterDriver::RunMeasurement(const Operation& operation, const BackendRequest& request) {
+  ReportProgress(0);
+  RunReport report;
+  WithInputs({}, [&](std::vector<Array>& inputs) {
+    const RunOptions options = MakeOptions({}, request);
+    Executor executor(operation, options, inputs, operation.grid.value().Bounds());
+    Measure(SurveyOn(executor, inputs, operation.survey.value().passes > 0));
+    report = executor.Report();
+  });
+  EndHandoffs(); // The next piece of a stream has its own.
   return report;
 }
 

@@ -62,21 +62,22 @@ void FilterDriver::DriveUpdate(const std::function<void()>& stock) {
   }
   const ResidentImage::Pull pull(std::move(pulled));
 
-  const auto endHandoffs = [&] {
-    for (const Handoff& handoff : std::exchange(m_Handoffs, {})) {
-      if (handoff.hostIsStale) {
-        handoff.image->ReleaseData();
-      }
-    }
-  };
   try {
     stock();
   } catch (...) {
-    endHandoffs();
+    EndHandoffs();
     m_Filter.ResetPipeline(); // ITK leaves a filter marked as updating when one upstream throws.
     throw;
   }
-  endHandoffs();
+  EndHandoffs();
+}
+
+void FilterDriver::EndHandoffs() {
+  for (const Handoff& handoff : std::exchange(m_Handoffs, {})) {
+    if (handoff.hostIsStale) {
+      handoff.image->ReleaseData();
+    }
+  }
 }
 
 void FilterDriver::DriveUpdateOnDevice() {
@@ -157,9 +158,10 @@ Estimate FilterDriver::LookAhead() {
     const BackendRequest request = ResolveBackend(m_Backend);
     const Operation operation = GetOperation();
     const Ports ports = GetPorts().value();
-    return EstimateChain(operation, MakeOptions(ports.output, request),
-                         operation.InputsWith({{ports.input.buffered.format, ports.input.largest}}),
-                         ports.output.requested);
+    return EstimateChain(
+        operation, MakeOptions(ports.output, request),
+        operation.InputsWith({{ports.input.buffered.format, ports.input.largest}}),
+        ports.output.image != nullptr ? ports.output.requested : operation.grid.value().Bounds());
   } catch (const std::exception&) {
     return {}; // It will fall back or throw in its own turn.
   }

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 HEAD = """\
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeVar, overload
 
 from numpy.typing import ArrayLike, DTypeLike, NDArray

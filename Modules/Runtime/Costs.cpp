@@ -30,6 +30,9 @@ double DeviceStepsPerSecond(const opencl::Rates& rates, const Engine& engine, co
 }
 
 double Repeats(const Operation& operation) {
+  if (operation.survey) {
+    return 1 + operation.survey->passes;
+  }
   return operation.loop ? std::max(static_cast<double>(operation.loop->count), 1.0) : 1;
 }
 

@@ -1,10 +1,13 @@
 // Runs whole operations on the executor.
 
+#include <numeric>
 #include <utility>
 
 #include "Core/EngineFacts.h"
+#include "Runtime/Borrowed.h"
 #include "voxa/detail/HostMemory.h"
 #include "voxa/detail/LoopState.h"
+#include "voxa/detail/Measurement.h"
 
 namespace voxa::detail {
 namespace {
@@ -12,6 +15,19 @@ namespace {
 bool ChangesNothing(const Operation& operation, const Array& input, const Array& output) {
   return input.host.host == output.host.host && !input.hostIsStale && operation.nodes.size() == 1 &&
          operation.nodes[0].engine.Facts().onlyConverts && operation.OutputFormat() == input.host.format;
+}
+
+void RunSurveyed(const Survey& survey, Executor& executor, std::vector<Array>& inputs,
+                 std::vector<Array>& outputs, const Box& box) {
+  const Graph graph = survey.plan(survey.measure(SurveyOn(executor, inputs, true)));
+  std::vector<std::size_t> first(graph.inputs.size());
+  std::iota(first.begin(), first.end(), 0);
+  Borrowed read(inputs, first);
+  executor.Run(graph, read.arrays, outputs, box);
+  if (survey.review) {
+    std::vector<Array> result = {outputs[0]};
+    survey.review(SurveyOn(executor, result, true));
+  }
 }
 
 } // namespace
@@ -64,7 +80,11 @@ RunReport Execute(const Operation& operation, const RunOptions& options, std::ve
     return report;
   }
   Executor executor(operation, options, inputs, box);
-  executor.Run(operation, inputs, outputs, box);
+  if (operation.survey) {
+    RunSurveyed(*operation.survey, executor, inputs, outputs, box);
+  } else {
+    executor.Run(operation, inputs, outputs, box);
+  }
   return executor.Report();
 }
 

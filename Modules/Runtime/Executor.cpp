@@ -9,6 +9,7 @@
 #include "Runtime/Choice.h"
 #include "Runtime/Costs.h"
 #include "Runtime/CpuRun.h"
+#include "Runtime/DeviceCopies.h"
 #include "Runtime/DeviceRun.h"
 #include "Runtime/DeviceTurn.h"
 #include "Runtime/Slabs.h"
@@ -133,6 +134,38 @@ void Executor::Attempt(const Work& work) {
 
 void Executor::Run(const Graph& graph, std::vector<Array>& inputs, std::vector<Array>& outputs,
                    const Box& box) {
+  Run(graph, inputs, outputs, box, m_Options.delivery);
+}
+
+std::vector<Array> Executor::Measure(const Graph& graph, std::vector<Array>& inputs) {
+  std::vector<Array> outputs;
+  const Box box = SizedGraph(graph, Lowering::None, inputs).Bounds(graph.outputs[0]);
+  Run(graph, inputs, outputs, box, Delivery::Host);
+  m_Report.downloadedBytes -= m_Device != nullptr ? outputs[0].host.Bytes() : 0;
+  return outputs;
+}
+
+void Executor::Keep(Array& array) {
+  Attempt([&] {
+    if (m_Device == nullptr || array.device) {
+      return;
+    }
+    const DeviceProcessor::Capacity capacity = m_Device->GetCapacity();
+    if (array.host.Bytes() > std::min(capacity.freeBytes / 4, capacity.largestAllocation)) {
+      return;
+    }
+    try {
+      const DeviceTurn turn(false);
+      array.device = Upload(array.host, *m_Device);
+      m_Report.uploadedBytes += array.host.Bytes();
+    } catch (const OutOfDeviceMemory&) {
+      m_Device->StartOver(); // Each run will send it in slabs.
+    }
+  });
+}
+
+void Executor::Run(const Graph& graph, std::vector<Array>& inputs, std::vector<Array>& outputs,
+                   const Box& box, Delivery delivery) {
   outputs.resize(graph.outputs.size());
   for (std::size_t number = 0; number < outputs.size(); ++number) {
     if (const Value value = graph.outputs[number]; !outputs[number].host.HasPixels()) {
@@ -152,7 +185,7 @@ void Executor::Run(const Graph& graph, std::vector<Array>& inputs, std::vector<A
   const auto onDevice = [&](std::vector<Array>& results) {
     const SizedGraph sized(graph, Lowering::ForDevice, inputs);
     std::shared_ptr<Memory> spare = std::move(results[0].device);
-    if (m_Options.delivery == Delivery::Host || spare.use_count() != 1 || !m_Device->Owns(*spare)) {
+    if (delivery == Delivery::Host || spare.use_count() != 1 || !m_Device->Owns(*spare)) {
       spare = nullptr;
     }
     RetryWhileFull(*m_Device, 5, [&](int attempt) {
@@ -160,7 +193,7 @@ void Executor::Run(const Graph& graph, std::vector<Array>& inputs, std::vector<A
       DeviceProcessor::Capacity capacity = m_Device->GetCapacity();
       capacity.freeBytes >>= std::max(attempt - 1, 0);
       DeviceRun(sized, box, *m_Device, capacity, *m_Runner, inputs, m_Report)
-          .Run(attempt == 0 ? m_Options.delivery : Delivery::Host, std::exchange(spare, nullptr), results);
+          .Run(attempt == 0 ? delivery : Delivery::Host, std::exchange(spare, nullptr), results);
       m_Device->StartOver(); // Within the turn, since the next run may be waiting for the memory.
     });
   };

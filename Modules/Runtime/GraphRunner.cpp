@@ -41,6 +41,17 @@ void GraphRunner::Run(const SizedGraph& graph, const std::vector<Box>& needed,
       (spare.host != nullptr && spare.host == inputs[0].host)) {
     spare = {};
   }
+  // Scratch that has served. The idle cache may be too small for it, and new memory is slow to come by.
+  std::vector<Volume> unused;
+  const auto provide = [&](const Volume& shape) {
+    if (!unused.empty() && HasShapeOf(unused.back(), shape)) {
+      Volume volume = std::move(unused.back());
+      unused.pop_back();
+      return volume;
+    }
+    unused.clear();
+    return allocate ? allocate(shape) : m_Processor.Allocate(shape);
+  };
   for (std::size_t place = 0; place < graph->nodes.size(); ++place) {
     const Node& node = graph->nodes[place];
     const auto endsHere = [&](Value value) {
@@ -59,7 +70,7 @@ void GraphRunner::Run(const SizedGraph& graph, const std::vector<Box>& needed,
                                                 : Volume{};
     }
     if (!output.HasPixels()) {
-      output = allocate ? allocate(task.output) : m_Processor.Allocate(task.output);
+      output = provide(task.output);
     }
     task.output = output;
     if (node.counts) {
@@ -67,8 +78,13 @@ void GraphRunner::Run(const SizedGraph& graph, const std::vector<Box>& needed,
       task.counts = counts = counts.HasPixels() ? counts : m_Processor.AllocateTable(task.counts);
     }
     for (const Value input : node.inputs) {
-      if (endsHere(input)) {
-        volumes[input] = {};
+      if (!endsHere(input)) {
+        continue;
+      }
+      Volume ended = std::exchange(volumes[input], {});
+      if (!allocate && ended.memory && ended.memory != output.memory &&
+          ended.memory != volumes[graph->Last()].memory) {
+        unused.push_back(std::move(ended));
       }
     }
     RunInPieces(node.engine, std::move(task));

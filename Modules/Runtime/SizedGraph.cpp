@@ -39,10 +39,19 @@ std::optional<Graph> Lower(const Graph& graph, bool onDevice) {
 } // namespace
 
 bool MapsFirstInput(const Graph& graph) {
-  return std::any_of(graph.nodes.begin(), graph.nodes.end(), [](const Node& node) {
-    const std::vector<Access>& reads = node.engine.Facts().reads;
-    return node.inputs[0] == 0 && !reads.empty() && std::holds_alternative<Mapped>(reads[0]);
-  });
+  Value image = 0; // Or what windows have made of it.
+  for (const Node& node : graph.nodes) {
+    const EngineFacts& facts = node.engine.Facts();
+    if (node.inputs[0] != image || facts.reads.empty()) {
+      continue;
+    }
+    if (std::holds_alternative<Mapped>(facts.reads[0])) {
+      return true;
+    }
+    const Extent reach = facts.Reach();
+    image = std::count(reach.begin(), reach.end(), kWholeLine) == 0 ? node.output : image;
+  }
+  return false;
 }
 
 SizedGraph::SizedGraph(const Graph& graph, Lowering lowering, const std::vector<Array>& inputs,

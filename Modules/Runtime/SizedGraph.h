@@ -11,7 +11,8 @@ namespace voxa::detail {
 /// Where a graph runs decides which of its engines are replaced by their parts.
 enum class Lowering { None, ForCpu, ForDevice };
 
-/// Whether a node reads a part of the first input that does not lie around the output.
+/// Whether a node reads a part of the first input that does not lie around the output, perhaps after it is
+/// smoothed.
 bool MapsFirstInput(const Graph& graph);
 
 /// A graph with the sizes of its inputs, and so of all its values.

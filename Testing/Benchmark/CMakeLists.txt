@@ -40,3 +40,8 @@ voxa_set_compile_options(stock_mean)
 voxa_place(stock_mean ${CMAKE_INSTALL_BINDIR})
 target_include_directories(stock_mean SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 target_link_libraries(stock_mean PRIVATE Voxa::Voxa ${itk_libraries})
+
+add_executable(voxa_intensity_benchmark EXCLUDE_FROM_ALL Inputs.cpp Intensities.cpp)
+voxa_set_compile_options(voxa_intensity_benchmark)
+voxa_place(voxa_intensity_benchmark ${CMAKE_INSTALL_BINDIR})
+target_link_libraries(voxa_intensity_benchmark PRIVATE Voxa::Voxa benchmark::benchmark)

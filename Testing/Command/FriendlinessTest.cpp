@@ -17,7 +17,7 @@ TEST_CASE("The command sums up in one line, and draws a bar only on a terminal")
   CHECK_THAT(shell.Succeed("script -qec \"voxa -i $BRAIN -o out.nrrd mean\" /dev/null"),
              Contains("#] 100% writing"));
   CHECK_THAT(shell.Succeed("voxa --help"), Contains("Examples:") && Contains("gradient-magnitude"));
-  CHECK_THAT(shell.Succeed("voxa gaussian --help"), Contains("physical units; default 1"));
+  CHECK_THAT(shell.Succeed("voxa recursive-gaussian --help"), Contains("physical units; default 1"));
 }
 
 TEST_CASE("info gives the facts, and neither it nor --version starts a device") {
@@ -71,15 +71,17 @@ TEST_CASE("The preview has true aspect, anatomical planes, and a window that ign
             "space: LPS\nspace directions: (1,0,0) (0,2,0) (0,0,-4)\n");
   shell.Succeed("voxa -i in.nrrd -o out.nrrd --preview out.png clamp --upper 15");
   const Picture picture = ReadWithItk("out.png");
-  REQUIRE(picture.box.size == Extent{3 * 390, 2 * 390, 1});
+  constexpr std::int64_t kCaption = 20;
+  constexpr std::int64_t kRow = kCaption + 390;
+  REQUIRE(picture.box.size == Extent{3 * 390, 2 * kRow, 1});
   const auto at = [&](std::int64_t x, std::int64_t y) {
-    return picture.values[picture.box.Offset({x, y, 0})];
+    return picture.values[picture.box.Offset({x, kCaption + y, 0})];
   };
   for (const std::int64_t left : {390, 780}) {
     CHECK(at(left + 5, 5) == 255);
     CHECK(at(left + 385, 190) == 255);
     CHECK(at(left + 200, 200) == 0);
-    CHECK(at(left + 200, 390 + 100) == 128);
+    CHECK(at(left + 200, kRow + 100) == 128);
   }
 }
 

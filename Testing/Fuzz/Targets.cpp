@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "Filters/pointwise/Parser.h"
 #include "Formats.h"
 #include "dicom/Dicom.h"
 #include "dicom/datasets/Helper.h"
@@ -89,11 +90,26 @@ void ReadDicom(const fs::path& first) {
   }
 }
 
+/// An engine trusts that each term reads only earlier ones, and only images that there are.
+void ReadExpression(const fs::path& file) {
+  const detail::ParsedExpression parsed = detail::ParseExpression(ReadFile(file), {"b", "m"});
+  const auto& entries = parsed.formula.Entries();
+  for (std::size_t term = 1; term < entries.size(); ++term) {
+    const auto [kind, operands, constant] = entries[term];
+    const bool isPixel = kind == detail::Formula::Kind::Pixel;
+    const std::size_t limit = isPixel ? parsed.images.size() + 1 : term;
+    if (static_cast<std::size_t>(*std::max_element(operands.begin(), operands.end())) >= limit) {
+      throw std::logic_error("a term reads what is not there");
+    }
+  }
+}
+
 } // namespace
 
 const std::vector<Target>& AllTargets() {
   static const std::vector<Target> targets = {
       {"dicom", "image.dcm", ReadDicom},
+      {"expression", "expression.txt", ReadExpression},
       {"matlab-transforms", "image.mat", [](const fs::path& file) { ReadMatlabTransforms(file); }},
       {"metaimage", "image.mha", ReadImage},
       {"nifti", "image.nii", ReadImage},

@@ -70,6 +70,8 @@ class Collector:
             for path in {Path(str(argument)) for argument in arguments}:
                 if path.exists() and (seed := seed_of(path)):
                     self.keep(*seed)
+            if "--expression" in arguments:
+                self.keep("expression", arguments[arguments.index("--expression") + 1].encode(), {})
             return run(*arguments, **options)
 
         command.run = keep_and_run

@@ -81,6 +81,11 @@ TEMPLATE_LIST_TEST_CASE("The overrides cover the image types that the build name
   CHECK(IsOverridden<itk::HessianRecursiveGaussianImageFilter<In>>());
   CHECK(IsOverridden<itk::SignedMaurerDistanceMapImageFilter<In, Floats>>());
   CHECK(IsOverridden<itk::ResampleImageFilter<In, Floats>>());
+  CHECK(IsOverridden<itk::SubtractImageFilter<In>>());
+  CHECK(IsOverridden<itk::MaskImageFilter<In, itk::Image<unsigned char, kDimension>>>());
+  CHECK(IsOverridden<itk::RescaleIntensityImageFilter<In, itk::Image<unsigned char, kDimension>>>());
+  CHECK(IsOverridden<itk::StatisticsImageFilter<In>>());
+  CHECK(IsOverridden<itk::Statistics::ImageToHistogramFilter<In>>());
   CHECK(IsOverridden<itk::WarpImageFilter<In, In, Field>>());
   CHECK(IsOverridden<itk::DemonsRegistrationFilter<In, In, Field>>());
   CHECK(IsOverridden<itk::GrayscaleErodeImageFilter<In, In, itk::FlatStructuringElement<kDimension>>>());

@@ -8,6 +8,7 @@
 #include <itkMultiResolutionPDEDeformableRegistration.h>
 #include <itkMultiResolutionPyramidImageFilter.h>
 #include <itkMultiScaleHessianBasedMeasureImageFilter.h>
+#include <itkOtsuThresholdImageFilter.h>
 #include <itkRecursiveMultiResolutionPyramidImageFilter.h>
 #include <itkUnsharpMaskImageFilter.h>
 #include <voxa/Factory.h>
@@ -40,7 +41,8 @@ Image::Pointer Phantom() {
 }
 
 /// Runs `run` with the overrides on and a back end preferred, and requires that `inner` ran there.
-Values WithOverrides(Backend backend, const std::string& inner, const std::function<Values()>& run) {
+Values WithOverrides(Backend backend, const std::string& inner, const std::function<Values()>& run,
+                     bool mayFallBack = false) {
   const ScopedVariable log("VOXA_LOG", "1");
   const ScopedVariable preference("VOXA_BACKEND", backend == Backend::CPU ? "cpu" : "opencl");
   std::ostringstream logged;
@@ -49,17 +51,18 @@ Values WithOverrides(Backend backend, const std::string& inner, const std::funct
   Values values = run();
   UnregisterOverrides();
   std::cerr.rdbuf(before);
-  REQUIRE_THAT(logged.str(), Catch::Contains(inner + (backend == Backend::CPU ? " on CPU" : " on OpenCL")) &&
-                                 !Catch::Contains("fell back"));
+  REQUIRE_THAT(logged.str(), Catch::Contains(inner + (backend == Backend::CPU ? " on CPU" : " on OpenCL")));
+  REQUIRE((mayFallBack || logged.str().find("fell back") == std::string::npos));
   return values;
 }
 
-void CheckWithin(double bound, const std::string& inner, const std::function<Values()>& run) {
+void CheckWithin(double bound, const std::string& inner, const std::function<Values()>& run,
+                 bool mayFallBack = false) {
   const Values expected = run();
   REQUIRE(*std::max_element(expected.begin(), expected.end()) > 1000 * bound);
   for (const Backend backend : AcceleratedBackends()) {
     CAPTURE(backend);
-    const Values actual = WithOverrides(backend, inner, run);
+    const Values actual = WithOverrides(backend, inner, run, mayFallBack);
     CHECK(std::equal(expected.begin(), expected.end(), actual.begin(), actual.end(),
                      [&](double a, double b) { return std::abs(a - b) <= bound; }));
   }
@@ -127,15 +130,29 @@ TEST_CASE("Stock's grey opening is overridden, and identical", "[composites]") {
   });
 }
 
-TEST_CASE("Multi-scale vesselness is within 1e-5 of the range", "[composites]") {
+TEST_CASE("Multi-scale vesselness is within 1e-5 of the range, also where stock's loop runs",
+          "[composites]") {
   using Hessians = itk::Image<itk::SymmetricSecondRankTensor<double, 3>, 3>;
-  CheckWithin(1e-5 * kRange, "HessianRecursiveGaussianImageFilter", [] {
+  const auto filterAt = [](bool givesScales) {
     const auto filter = itk::MultiScaleHessianBasedMeasureImageFilter<Image, Hessians, Image>::New();
     filter->SetHessianToMeasureFilter(itk::HessianToObjectnessMeasureImageFilter<Hessians, Image>::New());
     filter->SetSigmaMinimum(2);
     filter->SetSigmaMaximum(4);
     filter->SetNumberOfSigmaSteps(3);
+    filter->SetGenerateScalesOutput(givesScales);
     return ResultOf(*filter);
+  };
+  CheckWithin(1e-5 * kRange, "MultiScaleHessianBasedMeasureImageFilter", [&] { return filterAt(false); });
+  CheckWithin(
+      1e-5 * kRange, "HessianToObjectnessMeasureImageFilter", [&] { return filterAt(true); }, true);
+}
+
+TEST_CASE("Otsu's filter gets its histogram from Voxa, and is identical", "[composites]") {
+  CheckWithin(0, "ImageToHistogramFilter", [] {
+    const auto filter = itk::OtsuThresholdImageFilter<Image, itk::Image<unsigned char, 3>>::New();
+    Values values = ResultOf(*filter);
+    values.push_back(filter->GetThreshold());
+    return values;
   });
 }
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import SimpleITK as sitk
 from numpy.lib.stride_tricks import sliding_window_view
-from support import FILTERS, assert_same, noise, some_arguments
+from support import VOLUME_FILTERS, assert_same, noise, some_arguments
 
 import voxa
 
@@ -125,10 +125,10 @@ def test_weights_in_an_array_give_the_radius():
     )
 
 
-@pytest.mark.parametrize("name", FILTERS)
+@pytest.mark.parametrize("name", VOLUME_FILTERS)
 @pytest.mark.parametrize("dimension", [2, 3])
 def test_each_channel_is_filtered_by_itself(name, dimension):
-    function, arguments = getattr(voxa, name), some_arguments(name, dimension)
+    function, arguments = getattr(voxa, name), some_arguments(name, (8, 9, 10)[:dimension])
     channels = [noise((8, 9, 10)[:dimension], "uint8", seed) for seed in range(3)]
     results = [function(channel, **arguments) for channel in channels]
     for axis in (0, 1, dimension):

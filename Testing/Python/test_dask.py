@@ -4,7 +4,7 @@ import dask
 import dask.array as da
 import numpy as np
 import pytest
-from support import FILTERS, assert_same, noise, some_arguments
+from support import MEASURING, VOLUME_FILTERS, assert_same, noise, some_arguments
 
 import voxa
 
@@ -17,7 +17,9 @@ NEED_EVERYTHING = {
     "gaussian_laplacian",
     "gradient_diffusion",
     "hessian",
+    "hessian_eigenvalues",
     "recursive_gaussian",
+    "vesselness",
 }
 
 
@@ -36,9 +38,12 @@ def check(function, pixels, chunks, **arguments):
     assert_same(corner.compute(), expected[tuple(slice(-length, None) for length in corner.shape)])
 
 
-@pytest.mark.parametrize("name", [name for name in FILTERS if name not in ("resample", "warp", "demons")])
+TESTED_ELSEWHERE = {"resample", "warp", "demons", "crop", "pad"} | MEASURING - {"vesselness"}
+
+
+@pytest.mark.parametrize("name", sorted(set(VOLUME_FILTERS) - TESTED_ELSEWHERE))
 def test_each_filter_is_exact_or_refuses(name):
-    function, arguments = getattr(voxa, name), some_arguments(name) | {"spacing": (1, 0.7, 1.3)}
+    function, arguments = getattr(voxa, name), some_arguments(name, (20, 23, 26)) | {"spacing": (1, 0.7, 1.3)}
     pixels = noise((20, 23, 26), "uint8")
     if name in NEED_EVERYTHING:
         with pytest.raises(ValueError, match=rf"{name} depends on the whole length.*rechunk\(\{{0: -1"):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import SimpleITK as sitk
-from support import FILTERS, assert_same, noise, run_python, some_arguments
+from support import MEASURING, VOLUME_FILTERS, assert_same, noise, run_python, some_arguments
 
 import voxa
 
@@ -31,9 +31,9 @@ def test_a_chain_stays_on_the_device(opencl):
     assert_same(image.numpy(), expected)
 
 
-@pytest.mark.parametrize("name", FILTERS)
+@pytest.mark.parametrize("name", VOLUME_FILTERS)
 def test_each_filter_takes_a_device_image(name):
-    function, arguments = getattr(voxa, name), some_arguments(name)
+    function, arguments = getattr(voxa, name), some_arguments(name, (8, 9, 10))
     pixels, facts = noise((8, 2, 9, 10), "uint8"), {"spacing": (2, 1, 1.5), "channel_axis": 1}
     expected = function(pixels, **arguments, **facts)
     result = function(voxa.to_device(pixels, **facts), **arguments)
@@ -85,14 +85,14 @@ def test_second_images_stay_on_the_device(opencl):
     assert_same(voxa.warp(moving, field, backend="cpu").numpy(), voxa.warp(moving.numpy(), field.numpy()))
 
 
-@pytest.mark.parametrize("name", FILTERS)
+@pytest.mark.parametrize("name", VOLUME_FILTERS)
 def test_a_series_of_small_volumes_is_one_run(name, backend):
-    function, arguments = getattr(voxa, name), some_arguments(name)
+    function, arguments = getattr(voxa, name), some_arguments(name, (8, 9, 10))
     series = noise((3, 8, 9, 10), "uint8" if name == "fast_corners" else "float32")
     series[1] //= 4  # Diffusion measures each volume by itself.
     expected = np.stack([function(volume, **arguments, backend=backend) for volume in series])
     assert_same(function(series, **arguments, channel_axis=0, backend=backend), expected)
-    assert voxa.last_run().slabs == 1
+    assert name in MEASURING or voxa.last_run().slabs == 1
 
 
 def test_a_series_that_is_larger_than_the_device(opencl, monkeypatch):

@@ -14,7 +14,7 @@ import PIL.Image
 import pytest
 import SimpleITK as sitk
 import tifffile
-from support import FILTERS, OBLIQUE, assert_same, noise, some_arguments
+from support import OBLIQUE, VOLUME_FILTERS, assert_same, noise, some_arguments
 
 import voxa
 
@@ -216,20 +216,20 @@ def test_errors_name_their_cause():
 
 @pytest.mark.skipif(shutil.which("voxa") is None, reason="built without the command")
 @pytest.mark.filterwarnings("ignore:cast clamped")
-@pytest.mark.parametrize("name", FILTERS)
+@pytest.mark.parametrize("name", VOLUME_FILTERS)
 def test_the_command_and_python_agree(name):
     """On three types for each step, which between them meet every type with each kind of step."""
     arguments = some_arguments(name) | ({"to": "int8"} if name == "cast" else {})
     options = []
     for key, value in arguments.items():
         text = ",".join(map(str, np.ravel(value)))
-        if key in ("fixed", "field"):
+        if key in ("fixed", "field", "mask", "reference"):
             arguments[key] = oblique(value, axes=("z", "y", "x", "vector")[: value.ndim])
             voxa.write(arguments[key], text := f"{key}.nrrd")
         option = "--" + key.replace("new_", "").replace("_", "-")
         options.append(option if value is True else f"{option}={text}")
-    types = TYPES if name in ("resample", "gaussian", "cast") else np.roll(TYPES, FILTERS.index(name))[::4]
-    for dtype in ["uint8"] if name == "fast_corners" else types:
+    types = TYPES if name in ("resample", "gaussian", "cast") else np.roll(TYPES, VOLUME_FILTERS.index(name))[::4]
+    for dtype in ["uint8"] if name in ("fast_corners", "match_histogram") else types:
         voxa.write(oblique(noise(dtype=dtype) // 8), "in.nrrd")
         for exact in ([], ["--itk-exact"]):
             command = ["voxa", "-q", "-i", "in.nrrd", "-o", "command.nrrd", "--backend", "cpu", *exact]

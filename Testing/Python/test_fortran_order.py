@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import FILTERS, assert_same, noise, some_arguments
+from support import VOLUME_FILTERS, assert_same, noise, some_arguments
 
 import voxa
 
@@ -18,7 +18,7 @@ UNEQUAL = {
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])
-@pytest.mark.parametrize("name", FILTERS)
+@pytest.mark.parametrize("name", VOLUME_FILTERS)
 def test_each_filter(name, dtype):
     pixels = noise(dtype="uint8" if name == "fast_corners" else dtype)
     arguments = UNEQUAL.get(name, some_arguments(name)) | {"spacing": (1.5, 1, 1.2)}

@@ -3,7 +3,7 @@
 import dask.array as da
 import numpy as np
 import pytest
-from support import FILTERS, noise, some_arguments
+from support import VOLUME_FILTERS, noise, some_arguments
 
 import voxa
 
@@ -13,13 +13,13 @@ PLACE = (9, 10, 12)
 # In pixels, with the default arguments. The others reach one pixel.
 REACHES = {
     **dict.fromkeys(["recursive_gaussian", "hessian", "gaussian_derivative", "gaussian_laplacian"], 4),
-    **dict.fromkeys(["gaussian_gradient", "gaussian_gradient_magnitude"], 4),
+    **dict.fromkeys(["gaussian_gradient", "gaussian_gradient_magnitude", "hessian_eigenvalues"], 4),
     **dict.fromkeys(["gradient_diffusion", "curvature_diffusion", "curvature_flow"], 5),
     **dict.fromkeys(["gaussian", "bilateral"], 3),
     **dict.fromkeys(["opening", "closing"], 2),
 }
 WITHOUT_REAL_RESULTS = {"fast_corners", "threshold", "cast"}
-WITH_OTHER_GRIDS = {"resample", "warp", "demons"}
+WITH_OTHER_GRIDS = {"resample", "warp", "demons", "crop", "pad"}
 
 
 def with_hole(pixels, value=np.nan):
@@ -34,11 +34,11 @@ def distances(shape, scale=1):
     return np.abs(centres - np.reshape(PLACE, (3, 1, 1, 1))).max(axis=0)
 
 
-@pytest.mark.parametrize("name", sorted(set(FILTERS) - WITHOUT_REAL_RESULTS - WITH_OTHER_GRIDS))
+@pytest.mark.parametrize("name", sorted(set(VOLUME_FILTERS) - WITHOUT_REAL_RESULTS - WITH_OTHER_GRIDS))
 def test_one_nan_does_not_spoil_the_image(name, backend):
     pixels = noise(SHAPE)
     clean, holed = (
-        getattr(voxa, name)(image, **some_arguments(name), backend=backend)
+        getattr(voxa, name)(image, **some_arguments(name, SHAPE), backend=backend)
         for image in (pixels, with_hole(pixels))
     )
     far = distances(SHAPE) > REACHES.get(name, 1)

@@ -4,7 +4,7 @@ import nibabel
 import numpy as np
 import pytest
 from nibabel.processing import resample_from_to
-from support import FILTERS, OBLIQUE, assert_same, noise, some_arguments
+from support import OBLIQUE, VOLUME_FILTERS, assert_same, noise, some_arguments
 
 import voxa
 
@@ -25,7 +25,7 @@ def saved(image, name):
     return nibabel.load(name)
 
 
-@pytest.mark.parametrize("name", FILTERS)
+@pytest.mark.parametrize("name", VOLUME_FILTERS)
 def test_each_filter_gives_what_it_does_for_the_file(name):
     def to_file(pixels, file):
         image = nibabel.Nifti1Image(pixels[:, :, :, None] if pixels.ndim == 4 else pixels, AFFINE)
@@ -33,7 +33,7 @@ def test_each_filter_gives_what_it_does_for_the_file(name):
         return saved(image, file)
 
     ours, theirs = some_arguments(name), some_arguments(name)
-    for key in {"fixed", "field"} & set(ours):
+    for key in {"fixed", "field", "mask", "reference"} & set(ours):
         theirs[key], ours[key] = to_file(theirs[key], "other.nii"), voxa.read("other.nii")
     result = getattr(voxa, name)(to_file(noise(dtype="uint8"), "in.nii"), **theirs)
     voxa.write(getattr(voxa, name)(voxa.read("in.nii"), **ours), "out.nii")

@@ -11,14 +11,23 @@ STEPS = re.findall(r"^\| `([\w-]+)`", subprocess.check_output(["voxa", "steps"],
 
 # One for each way in which the engines do a step. Any other step runs with its defaults.
 OPTIONS = {
+    **{step: ["--value fixed.nrrd"] for step in ("add", "multiply", "divide", "minimum")},
+    **{step: ["--value 7"] for step in ("subtract", "maximum")},
     "bilateral": ["--domain-sigma 0.5"],
+    "calc": ["--expression where(x>b,exp(x/99),b%7) --images b=fixed.nrrd"],
     "cast": ["--to int8"],
     "correlate": ["--radius 1,0,0 --weights 1,2,3"],
+    "crop": ["--to fixed.nrrd"],
     "demons": ["--fixed fixed.nrrd --iterations 2"],
     "dilate": ["--radius 2", "--radius 6", "--radius 4 --shape box"],
     "fast-corners": ["--suppress"],
+    "mask": ["--mask fixed.nrrd"],
+    "match-histogram": ["--reference fixed.nrrd", "--reference fixed.nrrd --itk-exact"],
     "mean": ["--radius 1", "--radius 9"],
     "median": ["--radius 1", "--radius 4"],
+    "normalize": ["--mask fixed.nrrd --percentiles 1,99"],
+    "pad": ["--margin 3"],
+    "reduce": [f"--how {how} --across components" for how in ("std", "argmax")],
     "resample": [f"--spacing 0.7 --interpolation {kind}" for kind in ("nearest", "linear", "cubic")],
     "warp": ["--field field.nrrd"],
 }
@@ -44,6 +53,7 @@ def test_equal_volumes_of_a_series_give_equal_results(step, dtype, tmp_path, mon
     write("in.nrrd", np.stack([volume, volume], -1), "list")
     write("fixed.nrrd", volume[::-1])
     write("field.nrrd", random.uniform(-3, 3, (*volume.shape, 3)), "vector")
-    subprocess.run(f"voxa -q -i in.nrrd -o out.nrrd --backend cpu {step}".split(), check=True)
+    steps = f"gradient {step}" if step.startswith("reduce") else step
+    subprocess.run(f"voxa -q -i in.nrrd -o out.nrrd --backend cpu {steps}".split(), check=True)
     result = nrrd.read("out.nrrd")[0]
     np.testing.assert_array_equal(result[..., 0], result[..., 1])

@@ -48,7 +48,7 @@ void StoreAs(const Work* const* rows, std::size_t count, int components, std::by
   if (components == 1) {
     return Interleave<Pixel, 1>(rows, count, values);
   }
-  if constexpr (std::is_floating_point_v<Pixel>) {
+  if constexpr (std::is_floating_point_v<Pixel> && std::is_floating_point_v<Work>) {
     if (components == 2) {
       return Interleave<Pixel, 2>(rows, count, values);
     }
@@ -226,11 +226,17 @@ template <typename Work>
 constexpr RowFunctions<Work> kFunctions = {Load<Work>, Store<Work>,  Transpose<Work>, Convert<Work>,
                                            Sum<Work>,  Divide<Work>, Norm<Work>};
 
+template <typename Work>
+constexpr RowFunctions<Work> kIntegerFunctions = {Load<Work>, Store<Work>, nullptr, nullptr,
+                                                  nullptr,    nullptr,     nullptr};
+
 } // namespace
 } // namespace voxa::detail::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-VOXA_EXPORT_ROWS(CurrentRowLibrary, hwy::TargetName(HWY_TARGET), kFunctions<float>, kFunctions<double>,
+VOXA_EXPORT_ROWS(CurrentRowLibrary, hwy::TargetName(HWY_TARGET),
+                 {kFunctions<float>, kFunctions<double>, kIntegerFunctions<std::int32_t>,
+                  kIntegerFunctions<std::uint32_t>},
                  Stream)
 
 #if HWY_ONCE

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <type_traits>
+#include <tuple>
 #include <vector>
 
 #include "voxa/detail/Box.h"
@@ -15,7 +15,8 @@ namespace voxa::detail::cpu {
 inline constexpr std::size_t kVectorBytes = 64;
 inline constexpr std::size_t kCacheLineBytes = 64;
 
-/// The vector code that engines share: arithmetic on rows of `Work`, which is float or double.
+/// The vector code that engines share: arithmetic on rows of `Work`, which is float or double. Rows
+/// of 32-bit integers can only be loaded and stored.
 ///
 /// Image memory is touched for exactly `count` pixels. Rows of Work are touched up to the next whole vector,
 /// so that every pixel goes through the same instructions; RowBuffer leaves that room.
@@ -40,8 +41,9 @@ struct RowFunctions {
 /// The row functions as compiled for one instruction set.
 struct RowLibrary {
   const char* instructionSet;
-  RowFunctions<float> forFloat;
-  RowFunctions<double> forDouble;
+  std::tuple<RowFunctions<float>, RowFunctions<double>, RowFunctions<std::int32_t>,
+             RowFunctions<std::uint32_t>>
+      byType;
   /// Copies past the cache. The thread must call hwy::FlushStream() before another reads the copy.
   void (*stream)(const std::byte* from, std::size_t bytes, std::byte* to);
 };
@@ -50,11 +52,7 @@ const RowLibrary& CurrentRowLibrary();
 
 template <typename Work>
 const RowFunctions<Work>& Rows() {
-  if constexpr (std::is_same_v<Work, float>) {
-    return CurrentRowLibrary().forFloat;
-  } else {
-    return CurrentRowLibrary().forDouble;
-  }
+  return std::get<RowFunctions<Work>>(CurrentRowLibrary().byType);
 }
 
 /// Zeroed, vector-aligned rows, each with a vector to spare.

@@ -21,7 +21,7 @@ void RequireRoom(const Image& output) {
     bytes *= static_cast<double>(axis.size);
   }
   if (const auto available = static_cast<double>(HostMemoryBytes()); bytes > available) {
-    throw Error(std::string(output.isRegridded ? "at the new spacing, " : "") + "the result would have " +
+    throw Error(std::string(output.isRegridded ? "on the new grid, " : "") + "the result would have " +
                 DescribeSize(output) + " pixels and take " + DescribeBytes(bytes) +
                 ", but this machine has " + DescribeBytes(available) + " of memory");
   }
@@ -49,10 +49,13 @@ Image ApplyChain(Image image, std::size_t first, std::size_t end, const FilterRe
   if (!input.empty()) {
     outcome.warnings.insert(outcome.warnings.end(), chain.Warnings().begin(), chain.Warnings().end());
     output.Allocate();
-    const Chain::Result result =
-        chain.Run(std::move(input), ViewOf(output, output.axes.size() - image.axes.size()), options);
+    const Chain::Result result = chain.Run(
+        std::move(input), ViewOf(output, request.calls[end - 1].step->components == Components::One ? 0 : 1),
+        options);
     outcome.runs.insert(outcome.runs.end(), result.runs.begin(), result.runs.end());
     outcome.misfits += result.misfits;
+    outcome.isMask = chain.GivesMask();
+    outcome.keepsScale = outcome.keepsScale && chain.KeepsQuantity();
   }
   return output;
 }
@@ -69,11 +72,16 @@ Image ApplySteps(Image image, const FilterRequest& request, Outcome& outcome) {
            BlendsLabels(*calls[call].step, calls[call].arguments, request.isItkExact);
   };
   // A step that gives components ends a chain, since the next must take them one by one.
+  const auto isChained = [&](std::size_t call) {
+    const Step& before = *calls[call - 1].step;
+    return before.components == Components::One && !before.joinsVolumes && !calls[call].step->joinsVolumes &&
+           !needsColours(call);
+  };
   for (std::size_t first = 0, end = 1; first < calls.size(); first = end++) {
     if (needsColours(first)) {
       image = Coloured(image);
     }
-    while (end < calls.size() && calls[end - 1].step->components == Components::One && !needsColours(end)) {
+    while (end < calls.size() && isChained(end)) {
       ++end;
     }
     image = ApplyChain(std::move(image), first, end, request, outcome);

@@ -11,6 +11,8 @@ namespace voxa::detail::cli {
 /// What the steps did to one image.
 struct Outcome : Chain::Result {
   std::vector<std::string> warnings;
+  bool isMask = false;
+  bool keepsScale = true; ///< The values are on the input's scale.
 };
 
 /// Converts an image as the request asks and runs its steps, on each component or time point alone.

@@ -1,15 +1,13 @@
 #include "CommandLine.h"
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
-#include <limits>
-#include <locale>
 #include <map>
-#include <sstream>
 
 #include "Core/Environment.h"
 #include "Formats.h"
-#include "StepText.h"
+#include "Frontend/Statistics.h"
+#include "StepOptions.h"
+#include "Suggestions.h"
 
 namespace voxa::detail::cli {
 namespace {
@@ -22,81 +20,13 @@ Examples:
   voxa -i dicom_folder/ -o out.nrrd --type float --preview out.png mean --radius 2,2,1
   voxa -i scans/*/t1.nii.gz -o smoothed/ --relative-to scans --skip-existing recursive-gaussian --sigma 4
   voxa -i ct.nrrd -o isotropic.nrrd resample --spacing 1 --fill -1000
+  voxa -i t1.nii.gz -o z.nii.gz normalize --mask brain.nii.gz --percentiles 0.5,99.5
+  voxa -i t1.nii.gz --preview look.png otsu
+  voxa stats t1.nii.gz --percentiles 1,50,99
   voxa info ct.nrrd --json
   voxa doctor
 
 The exit status is 1 if a file failed, and 2 for wrong usage.)";
-
-double ParseValue(const Parameter& parameter, const std::string& text) {
-  if (parameter.kind == Parameter::Kind::Type) {
-    return static_cast<double>(ParseType(text));
-  }
-  if (parameter.kind == Parameter::Kind::Choice) {
-    const auto choice = std::find(parameter.choices.begin(), parameter.choices.end(), ToLower(text));
-    if (choice == parameter.choices.end()) {
-      throw ArgumentError(parameter.name + " must be " + DescribeValues(parameter) + ", not \"" + text +
-                          "\"");
-    }
-    return static_cast<double>(choice - parameter.choices.begin());
-  }
-  if (parameter.allowsNaN && ToLower(text) == "nan") {
-    return std::numeric_limits<double>::quiet_NaN();
-  }
-  std::istringstream stream(text);
-  stream.imbue(std::locale::classic());
-  double number = 0;
-  if (!(stream >> number) || !(stream >> std::ws).eof()) {
-    throw ArgumentError(parameter.name + " has \"" + text + "\" where a number belongs");
-  }
-  return number;
-}
-
-std::vector<double> ParseValues(const Parameter& parameter, const std::string& text) {
-  std::vector<double> values;
-  std::istringstream list(text + ",");
-  for (std::string item; std::getline(list, item, ',');) {
-    values.push_back(ParseValue(parameter, item));
-  }
-  return values;
-}
-
-void AddCall(const Step& step, const CLI::App& command, FilterRequest& request) try {
-  Call call{&step, {}};
-  for (const Parameter& parameter : step.parameters) {
-    const CLI::Option* option = command.get_option("--" + parameter.name);
-    if (option->empty() && parameter.IsRequired()) {
-      throw ArgumentError("--" + parameter.name + " must be given");
-    }
-    if (!option->empty() && !parameter.IsNumeric()) {
-      request.attachments.push_back({request.calls.size(), &parameter, option->results().front()});
-    } else if (!option->empty()) {
-      call.arguments.Set(parameter, parameter.kind == Parameter::Kind::Flag
-                                        ? std::vector<double>{option->as<bool>() ? 1.0 : 0.0}
-                                        : ParseValues(parameter, option->results().front()));
-    }
-  }
-  request.calls.push_back(std::move(call));
-} catch (const ArgumentError& error) {
-  throw ArgumentError(step.name + ": " + error.what());
-}
-
-void AddStep(CLI::App& app, const Step& step, FilterRequest& request) {
-  CLI::App* command = app.add_subcommand(step.name, step.summary)->group("Steps")->fallthrough();
-  command->footer("Output: " + DescribeOutput(step) + ".");
-  if (const auto alias = AliasOf(step)) {
-    command->alias(*alias);
-  }
-  for (const Parameter& parameter : step.parameters) {
-    const std::string help = parameter.help + DescribeTerms(parameter);
-    if (parameter.kind == Parameter::Kind::Flag) {
-      command->add_flag("--" + parameter.name)->description(help);
-    } else {
-      command->add_option("--" + parameter.name)->description(help)->type_name(DescribeValues(parameter));
-    }
-  }
-  // Called after each use, so that a step can come twice.
-  command->immediate_callback()->callback([&request, &step, command] { AddCall(step, *command, request); });
-}
 
 void AddReadOptions(CLI::App& app, ReadOptions& options) {
   app.add_option("--series", options.series,
@@ -116,8 +46,10 @@ void AddFilterOptions(CLI::App& app, FilterRequest& request) {
   app.add_option("--backend", "auto, opencl or cpu; the last two are strict")->type_name("NAME");
   app.add_option("--device", request.device, "Run on this OpenCL device: its number, or part of its name");
   AddReadOptions(app, request.reading);
-  app.add_option("--preview", request.preview, "Also draw before and after, in three planes")
+  app.add_option("--preview", request.preview, "Draw before and after, in three planes; needs no -o")
       ->type_name("PNG");
+  app.add_option("--overlay", request.overlay, "Labels to draw in colour over the preview's result")
+      ->type_name("FILE");
   app.add_option("--format", request.format, "For a folder of outputs: " + ListExtensions());
   app.add_option("--relative-to", request.relativeTo,
                  "Name a folder's outputs by the inputs' paths from here, not from the working folder")
@@ -129,23 +61,92 @@ void AddFilterOptions(CLI::App& app, FilterRequest& request) {
   app.add_flag("-q,--quiet", request.isQuiet, "Print only warnings and errors");
 }
 
+Backend ParseBackend(const CLI::App& app, Backend usual) {
+  const std::map<std::string, Backend> backends = {
+      {"auto", Backend::Auto}, {"opencl", Backend::OpenCL}, {"cpu", Backend::CPU}};
+  if (app.count("--backend") == 0) {
+    return usual;
+  }
+  const std::string name = ToLower(app["--backend"]->as<std::string>());
+  if (backends.count(name) == 0) {
+    throw ArgumentError("--backend must be auto, opencl or cpu, not \"" + name + "\"");
+  }
+  return backends.at(name);
+}
+
+CLI::App* AddStatsCommand(CLI::App& app, StatsRequest& request) {
+  CLI::App* command =
+      app.add_subcommand("stats", "The count, extremes, mean, deviation, sum and percentiles of the values");
+  command->add_option("inputs", request.inputs, "Image files or DICOM folders")->required();
+  command
+      ->add_option("--mask", request.mask, "Only where this is neither 0 nor NaN; may hold {dir} and {name}")
+      ->type_name("FILE");
+  command->add_option("--percentiles", "Each from 0 to 100")->type_name("X,...");
+  command->add_option("--backend", "auto, opencl or cpu; the last two are strict")->type_name("NAME");
+  AddReadOptions(*command, request.reading);
+  CLI::Option* json = command->add_flag("--json", "Print a JSON object on one line for each");
+  command->add_flag("--csv", "Print a table, with a row for each")->excludes(json);
+  command->callback([command, &request] {
+    using Style = StatsRequest::Style;
+    request.style = command->count("--json") != 0  ? Style::Json
+                    : command->count("--csv") != 0 ? Style::Csv
+                                                   : Style::Text;
+    request.backend = ParseBackend(*command, Backend::Auto);
+    if (command->count("--percentiles") != 0) {
+      request.percentiles = ParseNumbers("percentiles", (*command)["--percentiles"]->as<std::string>());
+      RequirePercentiles(request.percentiles);
+    }
+  });
+  return command;
+}
+
+/// Throws ArgumentError, with the likely name, if the word is nearly a step or an option.
+void RefuseSlip(CLI::App& app, const std::string& word) {
+  const bool isOption = word.rfind("--", 0) == 0;
+  std::vector<std::string> names;
+  if (isOption) {
+    std::vector<CLI::App*> commands = app.get_subcommands();
+    commands.push_back(&app);
+    for (CLI::App* command : commands) {
+      for (const CLI::Option* option : command->get_options()) {
+        names.insert(names.end(), option->get_lnames().begin(), option->get_lnames().end());
+      }
+    }
+  } else {
+    for (const CLI::App* command : app.get_subcommands({})) {
+      names.push_back(command->get_name());
+    }
+  }
+  const std::string bare = isOption ? word.substr(2, word.find('=') - 2) : word;
+  if (const std::optional<std::string> nearest = NearestName(bare, names); nearest && *nearest != bare) {
+    throw ArgumentError("there is no " + (isOption ? "option --" : std::string("step ")) + bare +
+                        "; did you mean " + (isOption ? "--" : "") + *nearest + "?");
+  }
+}
+
+/// A mistyped step that follows the inputs has been taken for one of them.
+void RefuseSlipsAmongInputs(CLI::App& app) {
+  const std::vector<std::string>& inputs = app["--input"]->results();
+  for (std::size_t place = 1; place < inputs.size(); ++place) {
+    if (std::error_code ignored; inputs[place].find_first_of("./") == std::string::npos &&
+                                 !std::filesystem::exists(inputs[place], ignored)) {
+      RefuseSlip(app, inputs[place]);
+    }
+  }
+}
+
 void FinishFilterRequest(const CLI::App& app, FilterRequest& request) {
-  if (request.inputs.empty() ||
-      (app.count("--output") == 0 ? !request.replacesInputs : request.output.empty())) {
+  const bool needsNoOutput = request.replacesInputs || !request.preview.empty();
+  if (request.inputs.empty() || (app.count("--output") == 0 ? !needsNoOutput : request.output.empty())) {
     throw ArgumentError(request.inputs.empty() ? "name an input with -i" : "name an output with -o");
+  }
+  if (!request.overlay.empty() && request.preview.empty()) {
+    throw ArgumentError("--overlay needs --preview");
   }
   if (app.count("--type") != 0) {
     request.type = ParseType(app["--type"]->as<std::string>());
   }
-  const std::map<std::string, Backend> backends = {
-      {"auto", Backend::Auto}, {"opencl", Backend::OpenCL}, {"cpu", Backend::CPU}};
-  const std::string usual = request.device.empty() ? "auto" : "opencl";
-  const std::string backend =
-      app.count("--backend") != 0 ? ToLower(app["--backend"]->as<std::string>()) : usual;
-  if (backends.count(backend) == 0) {
-    throw ArgumentError("--backend must be auto, opencl or cpu, not \"" + backend + "\"");
-  }
-  request.backend = backends.at(backend);
+  request.backend = ParseBackend(app, request.device.empty() ? Backend::Auto : Backend::OpenCL);
   if (request.backend == Backend::CPU && !request.device.empty()) {
     throw ArgumentError("--device names an OpenCL device, which --backend cpu would not use");
   }
@@ -169,6 +170,8 @@ std::optional<Request> ParseCommandLine(int argc, const char* const* argv) {
   infoCommand->add_option("inputs", info.inputs, "Image files or DICOM folders")->required();
   AddReadOptions(*infoCommand, info.reading);
   infoCommand->add_flag("--json", info.asJson, "Print a JSON object on one line for each");
+  StatsRequest stats;
+  CLI::App* statsCommand = AddStatsCommand(app, stats);
   DoctorRequest doctor;
   CLI::App* doctorCommand =
       app.add_subcommand("doctor", "Tests the OpenCL devices, and says how to fix what it finds");
@@ -182,13 +185,18 @@ std::optional<Request> ParseCommandLine(int argc, const char* const* argv) {
     app.exit(success);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
+    RefuseSlipsAmongInputs(app);
+    for (const std::string& word : app.remaining(true)) {
+      RefuseSlip(app, word);
+    }
     throw ArgumentError(error.what());
   }
+  RefuseSlipsAmongInputs(app);
 
   const bool hasOptions =
       !app.get_options([](const CLI::Option* option) { return !option->empty(); }).empty();
   const std::vector<std::pair<CLI::App*, Request>> others = {
-      {infoCommand, info}, {doctorCommand, doctor}, {stepsCommand, StepsRequest{}}};
+      {infoCommand, info}, {statsCommand, stats}, {doctorCommand, doctor}, {stepsCommand, StepsRequest{}}};
   for (const auto& [command, request] : others) {
     if (command->parsed() && (app.get_subcommands().size() > 1 || hasOptions)) {
       throw ArgumentError(command->get_name() + " stands alone, without steps or their options");

@@ -22,10 +22,11 @@ inline constexpr int kWrongUsage = 2;
 struct Attachment {
   std::size_t call;
   const Parameter* parameter;
-  std::string path;
+  std::string pattern; ///< The path as it was given, which may hold {dir} and {name}.
+  std::string key;     ///< Its name, if the parameter takes several.
   // NOLINTBEGIN(readability-redundant-member-init): lets a braced list leave them out.
-  Image image{};  ///< Its header, once it is loaded. That of a transform file has no axes.
-  Array pixels{}; ///< Absent for a grid.
+  Image image{};   ///< Its header, once it is loaded. That of a transform file has no axes.
+  Series pixels{}; ///< Absent for a grid. Only a paired image has more than one array.
   // NOLINTEND(readability-redundant-member-init)
 };
 
@@ -42,6 +43,7 @@ struct FilterRequest {
   ReadOptions reading;
   std::string format;
   std::string preview;
+  std::string overlay;
   std::string relativeTo;
   bool replacesInputs = false;
   bool skipsExisting = false;
@@ -55,16 +57,28 @@ struct InfoRequest {
   bool asJson = false;
 };
 
+struct StatsRequest {
+  enum class Style { Text, Json, Csv };
+
+  std::vector<std::string> inputs;
+  std::string mask; ///< It may hold {dir} and {name}.
+  std::vector<double> percentiles;
+  Backend backend = Backend::Auto;
+  ReadOptions reading;
+  Style style = Style::Text;
+};
+
 struct DoctorRequest {
   bool resets = false;
 };
 
 struct StepsRequest {};
 
-using Request = std::variant<FilterRequest, InfoRequest, DoctorRequest, StepsRequest>;
+using Request = std::variant<FilterRequest, InfoRequest, StatsRequest, DoctorRequest, StepsRequest>;
 
 int Run(FilterRequest request);
 int Run(const InfoRequest& request);
+int Run(const StatsRequest& request);
 int Run(const DoctorRequest& request);
 int Run(const StepsRequest& request);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 
@@ -7,6 +8,7 @@
 #include "Attachments.h"
 #include "Backends/OpenCL/OpenCLBackend.h"
 #include "Commands.h"
+#include "Filters/Pairing.h"
 #include "Formats.h"
 #include "Messages.h"
 #include "Posix.h"
@@ -22,6 +24,41 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// The result's planes. A mask or labels are drawn in colour, over the input where that has the same grid and
+/// is no labels itself.
+std::vector<Plane> PlanesAfter(const Image& input, const std::vector<Plane>& before, const Image& output,
+                               const Outcome& outcome) {
+  std::vector<Plane> planes = CutPlanes(output);
+  if ((outcome.isMask || output.isLabels) && output.palette.empty()) {
+    const bool showsInput = !input.isLabels && !output.isRegridded;
+    for (Plane& plane : planes) {
+      std::fill(plane.values.begin(), plane.values.end(), -HUGE_VAL);
+    }
+    planes = showsInput ? before : planes;
+    Overlay(planes, output);
+  }
+  return planes;
+}
+
+Image PreviewOf(const Image& input, const std::vector<Plane>& before, const Image& output,
+                const Outcome& outcome, const Image& overlay, bool hasSteps) {
+  std::vector<Plane> after = PlanesAfter(input, before, output, outcome);
+  if (overlay.samples != nullptr) {
+    Overlay(after, overlay);
+  }
+  return hasSteps ? DrawPreview(before, after, outcome.keepsScale || outcome.isMask)
+                  : DrawPreview(after, {}, false);
+}
+
+Image ReadOverlay(const Target& target, const FilterRequest& request, const Image& output) {
+  const std::string path = PathFor(request.overlay, target.input);
+  ReadOptions options = WarningOf(path, request.reading);
+  options.series.clear();
+  Image overlay = InContext("cannot read " + path, [&] { return OpenImage(path, options).Read(); });
+  RequireSameGrid("--overlay", AsPaired(overlay, {}, output.unit).grid, GridOf(output));
+  return overlay;
+}
+
 void FilterFile(const Target& target, FilterRequest& request) {
   const Clock::time_point start = Clock::now();
   const auto show = [&](const char* label, double fraction) {
@@ -36,15 +73,20 @@ void FilterFile(const Target& target, FilterRequest& request) {
   const Source source =
       InContext(reading, [&] { return OpenImage(target.input, WarningOf(target.input, request.reading)); });
   request.inputFiles.Add(target.input, source.otherFiles);
+  LoadAttachments(request, target.input);
   Outcome result;
   const Image planned = InContext(filtering, [&] { return ApplySteps(source.header, request, result); });
-  const Draft draft = InContext(writing, [&] {
-    RequireFormatHolds(target.output, planned);
-    if (WritesFolder(request)) {
-      fs::create_directories(target.output.parent_path());
-    }
-    return Draft(target.output, request.inputFiles);
-  });
+  std::optional<Draft> draft;
+  if (!target.output.empty()) {
+    InContext(writing, [&] {
+      RequireFormatHolds(target.output, planned);
+      if (WritesFolder(request)) {
+        fs::create_directories(target.output.parent_path());
+      }
+      draft.emplace(target.output, request.inputFiles);
+    });
+  }
+  const Image overlay = request.overlay.empty() ? Image() : ReadOverlay(target, request, planned);
   std::optional<Draft> previewDraft;
   if (!request.preview.empty()) {
     InContext(previewing, [&] { previewDraft.emplace(request.preview, request.inputFiles); });
@@ -56,24 +98,25 @@ void FilterFile(const Target& target, FilterRequest& request) {
   image = InContext(filtering, [&] { return ApplySteps(std::move(image), request, result); });
   WarnOfRuns(target, request, result);
   show("writing", 1);
-  InContext(writing, [&] {
-    WriteImage(image, target.output, draft,
-               WarningOf(target.output, WriteOptions{!request.leavesUncompressed}));
-  });
+  if (draft) {
+    InContext(writing, [&] {
+      WriteImage(image, target.output, *draft,
+                 WarningOf(target.output, WriteOptions{!request.leavesUncompressed}));
+    });
+  }
   if (previewDraft) {
-    const bool keepsScale = std::all_of(request.calls.begin(), request.calls.end(),
-                                        [](const Call& call) { return call.step->KeepsType(); });
     InContext(previewing, [&] {
-      WriteImage(DrawPreview(before, CutPlanes(image), keepsScale), request.preview, *previewDraft,
-                 WarningOf(request.preview, WriteOptions{}));
+      WriteImage(PreviewOf(source.header, before, image, result, overlay, !request.calls.empty()),
+                 request.preview, *previewDraft, WarningOf(request.preview, WriteOptions{}));
     });
   }
 
   ShowProgress("");
   if (!request.isQuiet) {
-    std::cout << Escaped(target.output.string()) << ": " << DescribeSize(image) << ' ' << TypeName(image.type)
-              << "; " << DescribeWork(request, result) << "; " << std::fixed << std::setprecision(3)
-              << std::chrono::duration<double>(Clock::now() - start).count() << " s in all" << std::endl;
+    std::cout << Escaped(draft ? target.output.string() : request.preview) << ": " << DescribeSize(image)
+              << ' ' << TypeName(image.type) << "; " << DescribeWork(request, result) << "; " << std::fixed
+              << std::setprecision(3) << std::chrono::duration<double>(Clock::now() - start).count()
+              << " s in all" << std::endl;
   }
 }
 

@@ -23,7 +23,7 @@ Json First(const Values& values, int count) {
 
 Json Describe(const std::string& path, const Source& source) {
   const Image image = source.Read();
-  const Statistics values = Measure(image);
+  const SampleSummary values = Measure(image);
   const int space = image.NeedsThreeDimensions() ? 3 : image.Dimension();
   Json facts = {{"file", path},
                 {"format", source.format},

@@ -27,15 +27,17 @@ std::string DescribeWork(const FilterRequest& request, const Chain::Result& resu
   std::ostringstream text;
   text << Join(steps, ", ") << " on " << Join(places, " and ") << " in " << std::fixed << std::setprecision(3)
        << seconds << " s";
-  return steps.empty() ? "converted" : text.str();
+  return steps.empty() ? (request.output.empty() && !request.replacesInputs ? "drawn" : "converted")
+                       : text.str();
 }
 
 void WarnOfRuns(const Target& target, const FilterRequest& request, const Outcome& result) {
+  const std::filesystem::path& named = target.output.empty() ? target.input : target.output;
   for (const std::string& warning : result.warnings) {
-    Warn(target.output, warning);
+    Warn(named, warning);
   }
   if (result.misfits != 0) {
-    Warn(target.output, "cast " + DescribeMisfits(result.misfits, request.isItkExact));
+    Warn(named, "cast " + DescribeMisfits(result.misfits, request.isItkExact));
   }
   // A machine without a device needs no warning.
   const auto fell = std::find_if(result.runs.begin(), result.runs.end(), [](const RunReport& run) {

@@ -16,7 +16,7 @@ std::optional<std::string> AliasOf(const Step& step) {
   }
   const bool isTaken = std::any_of(AllSteps().begin(), AllSteps().end(),
                                    [&](const Step& other) { return other.name == alias; });
-  return isTaken ? std::nullopt : std::optional(alias);
+  return isTaken || alias.empty() ? std::nullopt : std::optional(alias);
 }
 
 std::string DescribeOutput(const Step& step) {
@@ -33,6 +33,8 @@ std::string DescribeOutput(const Step& step) {
       return "float, or double from 32-bit integers and double";
     case Yields::Mask:
       return "uint8";
+    case Yields::Varies:
+      return step.output;
     case Yields::Chosen:
       break;
   }
@@ -40,8 +42,13 @@ std::string DescribeOutput(const Step& step) {
 }
 
 std::string DescribeValues(const Parameter& parameter) {
-  if (!parameter.IsNumeric()) {
-    return "FILE";
+  if (parameter.IsImage()) {
+    return parameter.kind == Parameter::Kind::Named     ? "NAME=FILE"
+           : parameter.kind == Parameter::Kind::Operand ? "X/FILE"
+                                                        : "FILE";
+  }
+  if (parameter.kind == Parameter::Kind::Text) {
+    return "TEXT";
   }
   if (parameter.kind == Parameter::Kind::Choice) {
     return Join(parameter.choices, "/");
@@ -71,12 +78,15 @@ int Run(const StepsRequest& /*request*/) {
   for (const Step& step : AllSteps()) {
     std::vector<std::string> options;
     for (const Parameter& parameter : step.parameters) {
+      if (parameter.name == kOutputType) {
+        continue;
+      }
       const std::string values = DescribeValues(parameter);
       options.push_back("`--" + parameter.name + (values.empty() ? "" : " " + values) + "` " +
                         parameter.help + DescribeTerms(parameter));
     }
-    std::cout << "| `" << step.name << "` | `" << step.filter << "` | " << step.summary << " | "
-              << Join(options, "<br>") << " | " << DescribeOutput(step) << " |\n";
+    std::cout << "| `" << step.name << "` | " << (step.filter.empty() ? "" : "`" + step.filter + "`") << " | "
+              << step.summary << " | " << Join(options, "<br>") << " | " << DescribeOutput(step) << " |\n";
   }
   return 0;
 }

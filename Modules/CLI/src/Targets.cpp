@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "Attachments.h"
 #include "Core/Environment.h"
 #include "Formats.h"
 
@@ -59,13 +60,8 @@ std::string ChosenExtension(const std::string& format) {
 /// Without a format, a file keeps its own and DICOM becomes NRRD.
 std::string OutputName(const fs::path& input, const std::string& extension) {
   std::error_code ignored;
-  std::string name = Normal(input).filename().string();
-  std::string own = fs::is_directory(input, ignored) ? "" : ExtensionOf(name);
-  const std::string chosen = !extension.empty() ? extension : !own.empty() ? own : ".nrrd";
-  if (ToLower(fs::path(name).extension()) == ".dcm") {
-    own = ".dcm";
-  }
-  return name.replace(name.size() - own.size(), own.size(), chosen);
+  const std::string own = fs::is_directory(input, ignored) ? "" : ExtensionOf(Normal(input).filename());
+  return NameWithoutExtension(input) + (!extension.empty() ? extension : !own.empty() ? own : ".nrrd");
 }
 
 Target SingleTarget(const FilterRequest& request, const std::string& extension) {
@@ -124,7 +120,38 @@ void AddInputs(FilterRequest& request, const std::vector<Target>& targets) {
   }
 }
 
+/// Likewise, one input's output could overwrite a second image of another's.
+void AddOwnAttachments(FilterRequest& request, const std::vector<Target>& targets) {
+  const auto add = [&](const std::string& path) {
+    request.inputFiles.Add(path);
+    try {
+      request.inputFiles.Add(path, OpenImage(path, request.reading).otherFiles);
+    } catch (const std::exception&) {
+      // It may be a transform, and otherwise its turn reports that.
+    }
+  };
+  for (const Target& target : targets) {
+    for (const Attachment& file : request.attachments) {
+      if (const std::string path = PathFor(file.pattern, target.input); path != file.pattern) {
+        add(path);
+      }
+    }
+    if (!request.overlay.empty()) {
+      add(PathFor(request.overlay, target.input));
+    }
+  }
+}
+
 } // namespace
+
+std::string NameWithoutExtension(const fs::path& input) {
+  std::error_code ignored;
+  const fs::path name = Normal(input).filename();
+  const std::string extension = ToLower(name.extension()) == ".dcm" ? ".dcm"
+                                : fs::is_directory(input, ignored)  ? ""
+                                                                    : ExtensionOf(name);
+  return name.string().substr(0, name.string().size() - extension.size());
+}
 
 bool WritesFolder(const FilterRequest& request) {
   std::error_code ignored;
@@ -142,6 +169,14 @@ std::vector<Target> PlanTargets(const FilterRequest& request) {
     throw ArgumentError(writesFolder ? "--relative-to names " + request.relativeTo + ", which is no folder"
                                      : "--relative-to needs -o to name a folder");
   }
+  if (request.output.empty() && !request.replacesInputs) {
+    std::vector<Target> previewed(request.inputs.size());
+    std::transform(request.inputs.begin(), request.inputs.end(), previewed.begin(),
+                   [](const std::string& input) {
+                     return Target{input, {}};
+                   });
+    return previewed;
+  }
   if (!writesFolder && !request.output.empty()) {
     return {SingleTarget(request, extension)};
   }
@@ -158,7 +193,11 @@ std::vector<Target> PlanTargets(const FilterRequest& request) {
 
 void ProtectInputs(FilterRequest& request, const std::vector<Target>& targets) {
   AddInputs(request, targets);
+  AddOwnAttachments(request, targets);
   for (const Target& target : targets) {
+    if (target.output.empty()) {
+      continue;
+    }
     const bool isOwnInput = IsSameFile(target.input, target.output);
     if (isOwnInput && WritesFolder(request) && !request.replacesInputs) {
       throw ArgumentError("the folder " + request.output + " would replace the input " +
@@ -166,8 +205,9 @@ void ProtectInputs(FilterRequest& request, const std::vector<Target>& targets) {
     }
     for (const Attachment& file : request.attachments) {
       // In a batch, the other inputs' results could not be made again.
-      if (IsSameFile(file.path, target.output) && !(isOwnInput && targets.size() == 1)) {
-        throw ArgumentError("the output would overwrite " + file.path + ", which --" + file.parameter->name +
+      const std::string path = PathFor(file.pattern, target.input);
+      if (IsSameFile(path, target.output) && !(isOwnInput && targets.size() == 1)) {
+        throw ArgumentError("the output would overwrite " + path + ", which --" + file.parameter->name +
                             " names");
       }
     }

@@ -9,8 +9,11 @@ namespace voxa::detail::cli {
 
 struct Target {
   std::filesystem::path input;
-  std::filesystem::path output;
+  std::filesystem::path output; ///< Empty if there is only a preview.
 };
+
+/// Such as "t1" for scans/t1.nii.gz, and a folder's whole name.
+std::string NameWithoutExtension(const std::filesystem::path& input);
 
 /// Whether the request's output is a folder to fill, rather than a file.
 bool WritesFolder(const FilterRequest& request);

@@ -25,8 +25,9 @@ public:
     std::for_each(counted.begin(), counted.end(),
                   [&](Term test) { ++readers[IsUnary(test) ? First(test) : test]; });
     for (auto term = static_cast<Term>(m_Entries.size()); term-- > 0;) {
-      m_Values[term].constant = static_cast<Work>(m_Entries[term].constant);
-      for (int operand = 0; readers[term] > 0 && operand < Formula::Arity(m_Entries[term].kind); ++operand) {
+      m_Values[term].constant = ConvertPixel<Work>(m_Entries[term].constant);
+      for (int operand = 0; readers[term] > 0 && operand < Formula::Facts(m_Entries[term].kind).arity;
+           ++operand) {
         ++readers[m_Entries[term].operands[operand]];
       }
     }
@@ -100,12 +101,13 @@ private:
 
   Term First(Term term) const { return m_Entries[term].operands[0]; }
 
-  /// Whether its first operand is the only one that is no constant.
+  /// Whether it can be joined in registers: its first operand must be the only one that is no constant.
   bool IsUnary(Term term) const {
-    const int arity = Formula::Arity(m_Entries[term].kind);
+    const int arity = Formula::Facts(m_Entries[term].kind).arity;
     const auto isConstant = [&](Term operand) { return m_Entries[operand].kind == Kind::Constant; };
     const int* const operands = m_Entries[term].operands.data();
-    return arity > 0 && !isConstant(operands[0]) && std::all_of(operands + 1, operands + arity, isConstant);
+    return std::is_floating_point_v<Work> && m_Entries[term].kind <= Kind::IsFinite && arity > 0 &&
+           !isConstant(operands[0]) && std::all_of(operands + 1, operands + arity, isConstant);
   }
 
   UnaryTerm<Work> Unary(Term term, std::uint64_t* count) const {
@@ -124,8 +126,9 @@ private:
 
   Operands<Work> OperandsOf(const Formula::Entry& entry) const {
     Operands<Work> operands{};
-    for (int operand = 0; operand < Formula::Arity(entry.kind); ++operand) {
-      operands[operand] = m_Values[entry.operands[operand]];
+    for (int operand = 0; operand < 3; ++operand) {
+      operands[operand] =
+          operand < Formula::Facts(entry.kind).arity ? m_Values[entry.operands[operand]] : Operand<Work>();
     }
     return operands;
   }

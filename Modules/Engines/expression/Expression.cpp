@@ -1,19 +1,6 @@
 #include "Engines/expression/Expression.h"
 
-#include <algorithm>
-
 namespace voxa::detail {
-namespace {
-
-double StepsOf(const Formula& formula) {
-  double steps = 2;
-  for (const Formula::Entry& entry : formula.Entries()) {
-    steps += entry.kind == Formula::Kind::SquaredGradient ? 6 : entry.kind == Formula::Kind::Constant ? 0 : 1;
-  }
-  return steps * Slowdown(formula.Arithmetic());
-}
-
-} // namespace
 
 std::optional<std::array<double, 2>> Expression::Choices() const {
   const std::vector<Formula::Entry>& entries = formula.Entries();
@@ -27,6 +14,22 @@ std::optional<std::array<double, 2>> Expression::Choices() const {
              : std::nullopt;
 }
 
+Task AsScalars(Task task) {
+  const int components = task.output.format.components;
+  const auto widen = [=](Box& box) {
+    box.start[0] *= components;
+    box.size[0] *= components;
+  };
+  const auto flatten = [&](Volume& volume) {
+    widen(volume.box);
+    volume.format.components = 1;
+  };
+  widen(task.box);
+  flatten(task.output);
+  std::for_each(task.inputs.begin(), task.inputs.end(), flatten);
+  return task;
+}
+
 Reduce SumOfRows(PixelFormat format, double gain, std::int64_t length) {
   Reduce reduce{Formula(format.type), {}, gain, length};
   for (int component = 0; component < format.components; ++component) {
@@ -37,23 +40,22 @@ Reduce SumOfRows(PixelFormat format, double gain, std::int64_t length) {
 
 EngineFacts FactsOf(const Expression& expression) {
   const Formula& formula = expression.formula;
-  EngineFacts facts = EngineFacts({}, StepsOf(formula), formula.Arithmetic()).InPlace().InAnyAxisOrder();
+  EngineFacts facts = EngineFacts({}, formula.Steps() * Slowdown(formula.Arithmetic()), formula.Arithmetic())
+                          .InPlace()
+                          .InAnyAxisOrder();
   facts.onlyConverts = formula.Entries().size() == 1 && formula.Entries()[0].kind == Formula::Kind::Pixel;
   return facts;
 }
 
 EngineFacts FactsOf(const Reduce& reduce) {
-  const std::vector<Formula::Entry>& entries = reduce.formula.Entries();
-  const auto isGradient = [](const Formula::Entry& entry) {
-    return entry.kind == Formula::Kind::SquaredGradient;
-  };
-  const std::int64_t reach = std::any_of(entries.begin(), entries.end(), isGradient) ? 1 : 0;
+  const std::int64_t reach = reduce.formula.Has(Formula::Kind::SquaredGradient) ? 1 : 0;
   const Mapped rows{[reach](const Box& box, const Box& input) {
     return Intersect(Grow(Reduce::RowsOf(box, input), {0, reach, reach}), input);
   }};
-  EngineFacts facts(std::vector<Access>(Formula::kMostInputs, rows),
-                    StepsOf(reduce.formula) * static_cast<double>(reduce.length),
-                    reduce.formula.Arithmetic());
+  EngineFacts facts(
+      std::vector<Access>(Formula::kMostInputs, rows),
+      reduce.formula.Steps() * Slowdown(reduce.formula.Arithmetic()) * static_cast<double>(reduce.length),
+      reduce.formula.Arithmetic());
   facts.bounds = [](const Box& input) {
     return Box{{input.start[1], input.start[2], 0}, {input.size[1], input.size[2], 1}};
   };

@@ -9,7 +9,8 @@
 /// The two engines that evaluate a formula: one gives it at each pixel, and the other adds it up.
 namespace voxa::detail {
 
-/// Each output pixel is a term of a formula that has no gradient, converted as a static_cast does.
+/// Each output pixel is a term of a formula that has no gradient, converted as a static_cast does. If
+/// the output has components, each input has as many, and the formula is applied to each one.
 struct Expression {
   Formula formula;
   Formula::Term result;
@@ -22,6 +23,9 @@ struct Expression {
   /// If the result selects between two constants, they are given here. Only the output's type need hold them.
   std::optional<std::array<double, 2>> Choices() const;
 };
+
+/// Such a task with components, as one whose rows are that much longer.
+Task AsScalars(Task task);
 
 /// Sums terms of a formula along each row, in a fixed order, so that the result repeats. Output pixel (y, z,
 /// 0) has a component for each term, which is its sum over the row (y, z). So three of these in turn leave

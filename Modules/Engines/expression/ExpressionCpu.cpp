@@ -113,6 +113,13 @@ private:
 } // namespace
 
 void Run(const Expression& expression, const Task& task, const Threads& threads) {
+  if (task.output.format.components > 1) {
+    return Run(expression, AsScalars(task), threads);
+  }
+  if (expression.formula.WrapsRound()) {
+    const bool isSigned = expression.formula.Arithmetic() == PixelType::Int32;
+    return (isSigned ? RunExpression<std::int32_t> : RunExpression<std::uint32_t>)(expression, task, threads);
+  }
   // Here the choices pass through the working type as well.
   const bool inFloat = FitsFloat(expression.formula.Arithmetic()) &&
                        (!expression.Choices() || FitsFloat(task.output.format.type));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <vector>
@@ -14,11 +15,11 @@ namespace voxa::detail {
 /// On a device, formulas that differ only in their constants share a program.
 class Formula {
 public:
-  static constexpr std::size_t kMostInputs = 4;
+  static constexpr std::size_t kMostInputs = 8;
 
   using Term = int;
 
-  /// formula.cl has the same list. A test gives 1 or 0.
+  /// A test gives 1 or 0. The kinds from Add to IsFinite are those that the CPU joins in registers.
   enum class Kind {
     Constant,
     Pixel,
@@ -31,8 +32,49 @@ public:
     IsLess,
     IsGreater,
     IsOutside,
-    IsFinite
+    IsFinite,
+    IsEqual,
+    IsAtMost,
+    Subtract,
+    Divide,
+    Minimum, ///< It is NaN if either operand is, and so is Maximum.
+    Maximum,
+    // For integer types only.
+    And,
+    Or,
+    Xor,
+    // For real types only.
+    Abs,
+    Floor,
+    Nearest, ///< Halves go to the even number.
+    Sqrt,
+    Exp,
+    Log,
+    Power,
+    Sin,
+    Cos
   };
+
+  struct KindFacts {
+    const char* name; ///< In formula.cl.
+    int arity;        ///< How many terms it reads.
+    double steps;     ///< As in EngineFacts.
+  };
+
+  static constexpr std::array<KindFacts, 30> kKinds = {
+      {{"CONSTANT", 0, 0},   {"PIXEL", 0, 1},      {"SQUARED_GRADIENT", 3, 6},
+       {"ADD", 2, 1},        {"MULTIPLY", 2, 1},   {"CLAMP", 3, 1},
+       {"ROUND", 3, 1},      {"SELECT", 3, 1},     {"IS_LESS", 2, 1},
+       {"IS_GREATER", 2, 1}, {"IS_OUTSIDE", 3, 1}, {"IS_FINITE", 1, 1},
+       {"IS_EQUAL", 2, 1},   {"IS_AT_MOST", 2, 1}, {"SUBTRACT", 2, 1},
+       {"DIVIDE", 2, 4},     {"MINIMUM", 2, 1},    {"MAXIMUM", 2, 1},
+       {"AND", 2, 1},        {"OR", 2, 1},         {"XOR", 2, 1},
+       {"ABS", 1, 1},        {"FLOOR", 1, 1},      {"NEAREST", 1, 1},
+       {"SQRT", 1, 4},       {"EXP", 1, 10},       {"LOG", 1, 12},
+       {"POWER", 2, 100},    {"SIN", 1, 80},       {"COS", 1, 80}}};
+  static_assert(kKinds.size() == static_cast<std::size_t>(Kind::Cos) + 1);
+
+  static constexpr const KindFacts& Facts(Kind kind) { return kKinds[static_cast<std::size_t>(kind)]; }
 
   struct Entry {
     Kind kind;
@@ -40,8 +82,8 @@ public:
     double constant = 0;
   };
 
-  /// The type must hold the inputs and the constants exactly. An integer type allows no rounding and no
-  /// gradient.
+  /// The inputs and the constants are converted to this type. An integer type allows no rounding and no
+  /// gradient. To compute rather than only compare, it must have 32 bits, and then wraps round.
   explicit Formula(PixelType arithmetic) : m_Arithmetic(arithmetic) { m_Entries.reserve(16); }
 
   Term Constant(double value) { return Append({Kind::Constant, {}, value}); }
@@ -52,6 +94,9 @@ public:
   Term SquaredGradient(const std::array<double, 3>& scales) {
     return Append({Kind::SquaredGradient, {Constant(scales[0]), Constant(scales[1]), Constant(scales[2])}});
   }
+
+  /// Any kind that reads one or two terms.
+  Term Apply(Kind kind, Term a, Term b = 0) { return Append({kind, {a, b, 0}}); }
 
   Term Add(Term a, Term b) { return Append({Kind::Add, {a, b, 0}}); }
   Term Multiply(Term a, Term b) { return Append({Kind::Multiply, {a, b, 0}}); }
@@ -84,13 +129,28 @@ public:
   PixelType Arithmetic() const { return m_Arithmetic; }
   const std::vector<Entry>& Entries() const { return m_Entries; }
 
-  /// How many terms a term of this kind reads.
-  static constexpr int Arity(Kind kind) {
-    return kind == Kind::Constant || kind == Kind::Pixel ? 0
-           : kind == Kind::IsFinite                      ? 1
-           : kind == Kind::Add || kind == Kind::Multiply || kind == Kind::IsLess || kind == Kind::IsGreater
-               ? 2
-               : 3;
+  void SetArithmetic(PixelType arithmetic) { m_Arithmetic = arithmetic; }
+
+  bool Has(Kind kind) const {
+    return std::any_of(m_Entries.begin(), m_Entries.end(),
+                       [=](const Entry& entry) { return entry.kind == kind; });
+  }
+
+  /// Whether it computes with integers, which real numbers then cannot stand in for.
+  bool WrapsRound() const {
+    return Traits(m_Arithmetic).isInteger &&
+           std::any_of(m_Entries.begin(), m_Entries.end(), [](const Entry& entry) {
+             return entry.kind == Kind::Add || entry.kind == Kind::Multiply || entry.kind >= Kind::Subtract;
+           });
+  }
+
+  /// Its cost at one pixel, as in EngineFacts, but whatever its type.
+  double Steps() const {
+    double steps = 2;
+    for (const Entry& entry : m_Entries) {
+      steps += Facts(entry.kind).steps;
+    }
+    return steps;
   }
 
 private:

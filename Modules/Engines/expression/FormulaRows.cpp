@@ -5,11 +5,15 @@
 #include <hwy/cache_control.h>
 
 #include <algorithm>
+#include <cmath>
 #include <type_traits>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "Engines/expression/FormulaRows.cpp"
 #include <hwy/foreach_target.h> // Must precede highway.h.
+
+#include <hwy/contrib/math/math-inl.h>
 
 #include "Backends/CPU/Vectors.h"
 
@@ -19,6 +23,15 @@ namespace {
 
 using Kind = Formula::Kind;
 
+template <typename Work, typename Vector>
+HWY_INLINE auto IsAtMost(Vector a, Vector b) {
+  if constexpr (std::is_integral_v<Work>) {
+    return hn::Not(hn::Gt(a, b));
+  } else {
+    return hn::Le(a, b);
+  }
+}
+
 template <Kind Test, typename Work, typename Vector>
 HWY_INLINE auto Passes(Vector a, Vector b, Vector c) {
   if constexpr (Test == Kind::IsLess) {
@@ -26,9 +39,40 @@ HWY_INLINE auto Passes(Vector a, Vector b, Vector c) {
   } else if constexpr (Test == Kind::IsGreater) {
     return hn::Gt(a, b);
   } else if constexpr (Test == Kind::IsOutside) {
-    return hn::Not(hn::And(hn::Le(b, a), hn::Le(a, c)));
+    return hn::Not(hn::And(IsAtMost<Work>(b, a), IsAtMost<Work>(a, c)));
+  } else if constexpr (Test == Kind::IsEqual) {
+    return hn::Eq(a, b);
+  } else if constexpr (Test == Kind::IsAtMost) {
+    return IsAtMost<Work>(a, b);
   } else {
     return IsFinite<Work>(a);
+  }
+}
+
+/// Highway's exponential and logarithm take only finite numbers whose result is finite.
+template <Kind Function, typename Work, typename Vector>
+HWY_INLINE Vector ComputeReal(Vector a) {
+  const Tag<Work> d;
+  if constexpr (Function == Kind::Abs) {
+    return hn::Abs(a);
+  } else if constexpr (Function == Kind::Floor) {
+    return hn::Floor(a);
+  } else if constexpr (Function == Kind::Nearest) {
+    return hn::Round(a);
+  } else if constexpr (Function == Kind::Sqrt) {
+    return hn::Sqrt(a);
+  } else if constexpr (Function == Kind::Exp) {
+    const auto limit = hn::Set(d, std::is_same_v<Work, float> ? 103 : 1000);
+    const auto bounded =
+        hn::IfThenElseZero(hn::Eq(a, a), hn::Max(hn::Min(a, limit), hn::Neg(hn::Add(limit, limit))));
+    return hn::IfThenElse(hn::Eq(a, a), hn::Exp(d, bounded), a);
+  } else {
+    const auto infinity = hn::Set(d, std::numeric_limits<Work>::infinity());
+    const auto nan = hn::Set(d, std::numeric_limits<Work>::quiet_NaN());
+    const auto special = hn::IfThenElse(hn::Eq(a, hn::Zero(d)), hn::Neg(infinity),
+                                        hn::IfThenElse(hn::Eq(a, infinity), a, nan));
+    const auto isUsual = hn::And(hn::Gt(a, hn::Zero(d)), hn::Lt(a, infinity));
+    return hn::IfThenElse(isUsual, hn::Log(d, hn::IfThenElse(isUsual, a, hn::Set(d, 1))), special);
   }
 }
 
@@ -37,14 +81,29 @@ HWY_INLINE Vector Compute(Vector a, Vector b, Vector c) {
   const Tag<Work> d;
   if constexpr (Operation == Kind::Add) {
     return hn::Add(a, b);
+  } else if constexpr (Operation == Kind::Subtract) {
+    return hn::Sub(a, b);
   } else if constexpr (Operation == Kind::Multiply) {
     return hn::Mul(a, b);
+  } else if constexpr (Operation == Kind::Divide) {
+    return hn::Div(a, b);
+  } else if constexpr (Operation == Kind::Minimum || Operation == Kind::Maximum) {
+    const auto isBeyond = Operation == Kind::Minimum ? hn::Lt(a, b) : hn::Gt(a, b);
+    return hn::IfThenElse(hn::Or(isBeyond, hn::Not(hn::Eq(a, a))), a, b);
+  } else if constexpr (Operation == Kind::And) {
+    return hn::And(a, b);
+  } else if constexpr (Operation == Kind::Or) {
+    return hn::Or(a, b);
+  } else if constexpr (Operation == Kind::Xor) {
+    return hn::Xor(a, b);
   } else if constexpr (Operation == Kind::Clamp) {
     return hn::IfThenElse(hn::Lt(a, b), b, hn::IfThenElse(hn::Gt(a, c), c, a));
   } else if constexpr (Operation == Kind::Round) {
     return Compute<Kind::Clamp, Work>(hn::IfThenElseZero(hn::Eq(a, a), hn::Round(a)), b, c);
   } else if constexpr (Operation == Kind::Select) {
     return hn::IfThenElse(hn::Eq(a, hn::Zero(d)), c, b);
+  } else if constexpr (Operation >= Kind::Abs) {
+    return ComputeReal<Operation, Work>(a);
   } else {
     return hn::IfThenElseZero(Passes<Operation, Work>(a, b, c), hn::Set(d, 1));
   }
@@ -62,13 +121,50 @@ void ApplyAs(const Operands<Work>& operands, std::size_t count, Work* out) {
   }
 }
 
+/// For what Highway has no instruction or function for.
+template <Kind Operation, typename Work>
+void ApplyOneByOne(const Operands<Work>& operands, std::size_t count, Work* out) {
+  const Operands<Work> own = operands;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Work a = own[0].row != nullptr ? own[0].row[i] : own[0].constant;
+    [[maybe_unused]] const Work b = own[1].row != nullptr ? own[1].row[i] : own[1].constant;
+    if constexpr (Operation == Kind::Divide) {
+      out[i] = ConvertPixel<Work>(static_cast<double>(a) / (b == 0 ? 1 : b)); // Exact for 32-bit integers.
+    } else if constexpr (Operation == Kind::Power) {
+      out[i] = std::pow(a, b);
+    } else {
+      out[i] = Operation == Kind::Sin ? std::sin(a) : std::cos(a);
+    }
+  }
+}
+
+template <typename Work>
+using Applier = void (*)(const Operands<Work>&, std::size_t, Work*);
+
+/// Null where the kind reads no terms, or does not take this type.
+template <Kind Operation, typename Work>
+constexpr Applier<Work> ApplierOf() {
+  constexpr bool kIsForReals =
+      Operation >= Kind::Abs || Operation == Kind::Round || Operation == Kind::IsFinite;
+  constexpr bool kIsForIntegers = Operation >= Kind::And && Operation <= Kind::Xor;
+  if constexpr (Operation < Kind::Add || (std::is_integral_v<Work> ? kIsForReals : kIsForIntegers)) {
+    return nullptr;
+  } else if constexpr (Operation >= Kind::Power || (Operation == Kind::Divide && std::is_integral_v<Work>)) {
+    return ApplyOneByOne<Operation, Work>;
+  } else {
+    return ApplyAs<Operation, Work>;
+  }
+}
+
+template <typename Work, std::size_t... Kinds>
+constexpr std::array<Applier<Work>, sizeof...(Kinds)> AppliersOf(std::index_sequence<Kinds...> /*kinds*/) {
+  return {ApplierOf<static_cast<Kind>(Kinds), Work>()...};
+}
+
 template <typename Work>
 void Apply(Kind kind, const Operands<Work>& operands, std::size_t count, Work* out) {
-  constexpr std::array kFromAddOn = {
-      ApplyAs<Kind::Add, Work>,       ApplyAs<Kind::Multiply, Work>,  ApplyAs<Kind::Clamp, Work>,
-      ApplyAs<Kind::Round, Work>,     ApplyAs<Kind::Select, Work>,    ApplyAs<Kind::IsLess, Work>,
-      ApplyAs<Kind::IsGreater, Work>, ApplyAs<Kind::IsOutside, Work>, ApplyAs<Kind::IsFinite, Work>};
-  kFromAddOn[static_cast<int>(kind) - static_cast<int>(Kind::Add)](operands, count, out);
+  static constexpr auto kAppliers = AppliersOf<Work>(std::make_index_sequence<Formula::kKinds.size()>());
+  kAppliers[static_cast<std::size_t>(kind)](operands, count, out);
 }
 
 /// Applies the term if it is of this kind. Only the first `left` lanes of each vector are pixels.
@@ -177,8 +273,12 @@ template <typename Work>
 constexpr FormulaSteps<Work> kFormulaSteps = {Apply<Work>, ApplyInTurn<Work>, SquareGradients<Work>,
                                               Sum<Work>};
 
+template <typename Work>
+constexpr FormulaSteps<Work> kIntegerSteps = {Apply<Work>, nullptr, nullptr, nullptr};
+
 } // namespace
 } // namespace voxa::detail::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-VOXA_EXPORT_ROWS(FormulaRows, kFormulaSteps<float>, kFormulaSteps<double>)
+VOXA_EXPORT_ROWS(FormulaRows, kFormulaSteps<float>, kFormulaSteps<double>, kIntegerSteps<std::int32_t>,
+                 kIntegerSteps<std::uint32_t>)

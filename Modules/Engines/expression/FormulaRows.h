@@ -29,7 +29,8 @@ struct UnaryTerm {
       count; ///< If there is one, the pixels that pass the test are added to it, and the value stays.
 };
 
-/// The vector code of formulas. As in RowFunctions, rows are touched up to the next whole vector.
+/// The vector code of formulas. As in RowFunctions, rows are touched up to the next whole vector. Integers
+/// have only `apply`.
 template <typename Work>
 struct FormulaSteps {
   /// `out` may be an operand's row.
@@ -47,7 +48,8 @@ struct FormulaSteps {
   Work (*sum)(const Work* row, std::size_t count);
 };
 
-using FormulaFunctions = std::tuple<FormulaSteps<float>, FormulaSteps<double>>;
+using FormulaFunctions = std::tuple<FormulaSteps<float>, FormulaSteps<double>, FormulaSteps<std::int32_t>,
+                                    FormulaSteps<std::uint32_t>>;
 
 /// As compiled for the instruction set at hand.
 const FormulaFunctions& FormulaRows();

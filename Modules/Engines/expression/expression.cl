@@ -2,19 +2,13 @@
 // the choices if it defines CHOOSES, and COUNTED as a list of terms.
 
 #include "common.cl"
+#include "counts.cl"
 #include "formula.cl"
 #include "rows.cl"
 
 typedef struct {
   OUT ifSo, otherwise;
 } Choices;
-
-// Adds to a count of 64 bits with atomics of 32.
-void AddToCount(__global uint* halves, uint count) {
-  if (count != 0 && atomic_add(halves, count) > UINT_MAX - count) {
-    atomic_inc(halves + 1);
-  }
-}
 
 KERNEL void expression(Frame frame, EACH_INPUT(DECLARE) __global OUT* output, Layouts layouts, Formula formula, Choices choices
 #if COUNTED_COUNT

@@ -3,27 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "Engines/expression/Expression.h"
 #include "Filters/StepParts.h"
+#include "Filters/pointwise/Formulas.h"
 
 namespace voxa::detail {
 namespace {
-
-/// A type that holds every value of both exactly, and is not double unless it must be.
-PixelType CommonType(PixelType a, PixelType b) {
-  const auto holds = [](PixelType wide, PixelType narrow) {
-    const bool hasRange =
-        Traits(wide).lowest <= Traits(narrow).lowest && Traits(wide).highest >= Traits(narrow).highest;
-    return wide == narrow ||
-           (Traits(narrow).isInteger && hasRange && (Traits(wide).isInteger || Traits(narrow).bytes <= 2));
-  };
-  for (const PixelType type : {a, b, PixelType::Int32}) {
-    if (holds(type, a) && holds(type, b)) {
-      return type;
-    }
-  }
-  return PixelType::Float64;
-}
 
 /// The largest power of two from 2^-24 to 1 that the value is a multiple of, or else 0.
 double Grain(double value) {
@@ -41,23 +25,6 @@ bool IsExactInFloat(const ImageFacts& images, double shift, double scale) {
       (LargestMagnitude(images.input) + std::abs(shift)) * std::max(std::abs(scale), Grain(scale));
   return Traits(images.input).isInteger && FitsFloat(images.output) &&
          largestProduct < 0x1p24 * Grain(shift) * Grain(scale);
-}
-
-/// Starts a formula, whose first term is the last result's pixel.
-Formula FormulaIn(PixelType arithmetic) {
-  Formula formula(arithmetic);
-  formula.Pixel();
-  return formula;
-}
-
-constexpr Formula::Term kPixel = 0;
-
-void AddExpression(Graph& graph, Expression expression, PixelType output) {
-  const std::size_t counts = expression.counted.size();
-  graph.Add(std::move(expression), {graph.Last()}, {output});
-  if (counts > 0) {
-    graph.AddCounts(counts);
-  }
 }
 
 Expression Rounding(PixelType input, const PixelTraits& stored, PixelType output) {
@@ -106,12 +73,6 @@ Expression CountedNarrowing() {
   const Formula::Term finite = formula.Select(isFinite, kPixel, formula.Constant(0));
   const Formula::Term misfits = formula.IsOutside(finite, output.lowest, output.highest);
   return {std::move(formula), result, {misfits}};
-}
-
-Operation Applying(Expression expression, const ImageFacts& images) {
-  Operation operation(images.input);
-  AddExpression(operation, std::move(expression), images.output);
-  return operation;
 }
 
 } // namespace
@@ -171,12 +132,15 @@ Operation ShiftScale(const ImageFacts& images, double shift, double scale, bool 
   return Applying({std::move(formula), clamped, std::move(counted)}, images);
 }
 
-Operation CountedCast(const ImageFacts& images) {
-  if (Traits(images.output).isInteger) {
-    return Applying(images.repeatsQuirks ? CountedWrapping(images) : CountedRounding(images), images);
+void AddCountedCast(Graph& graph, PixelType output, bool repeatsQuirks) {
+  const ImageFacts images{{}, graph.Format(graph.Last()).type, output};
+  if (Traits(output).isInteger) {
+    return AddExpression(graph, repeatsQuirks ? CountedWrapping(images) : CountedRounding(images), output);
   }
-  const bool narrows = images.input == PixelType::Float64 && images.output == PixelType::Float32;
-  return narrows && !images.repeatsQuirks ? Applying(CountedNarrowing(), images) : Cast(images);
+  const bool narrows = images.input == PixelType::Float64 && output == PixelType::Float32;
+  AddExpression(graph,
+                narrows && !repeatsQuirks ? CountedNarrowing() : Expression{FormulaIn(images.input), kPixel},
+                output);
 }
 
 namespace {
@@ -228,7 +192,9 @@ Operation DescribeClamp(const ImageFacts& images, const Arguments& arguments, St
 }
 
 Operation DescribeCast(const ImageFacts& images, const Arguments& /*arguments*/, StepContext& /*context*/) {
-  return CountedCast(images);
+  Operation operation(images.input);
+  AddCountedCast(operation, images.output, images.repeatsQuirks);
+  return operation;
 }
 
 } // namespace
@@ -249,7 +215,7 @@ std::vector<Step> PointwiseSteps() {
        "Cast",
        "Changes the pixel type; rounds, and clamps with a warning",
        Yields::Chosen,
-       {Declared(Parameter::Kind::Type, "to", "The pixel type").From(0, kPixelTraits.size() - 1)},
+       {Type("to", "The pixel type")},
        DescribeCast},
   };
 }

@@ -5,6 +5,7 @@
 
 #include "Filters/StepParts.h"
 #include "voxa/detail/filters/Demons.h"
+#include "voxa/detail/filters/DiscreteGaussian.h"
 
 namespace voxa::detail {
 namespace {
@@ -116,6 +117,54 @@ void CheckMoves(const ImageFacts& images, const ResampleParameters& parameters, 
   }
 }
 
+/// For each of the input's axes, in its pixels: half of what an output pixel is longer than one of them. Only
+/// a transform's affine parts count.
+Triple AntialiasingSigmas(const ImageFacts& images, const ResampleParameters& parameters) {
+  Triple squares{};
+  for (int axis = 0; axis < images.dimension; ++axis) {
+    const Matrix steps = ToPoint(parameters.grid).steps;
+    Triple step = {steps[0][axis], steps[1][axis], steps[2][axis]};
+    for (const Move& move : parameters.mapping.moves) {
+      step = move.kind == Move::Kind::Affine ? Affine{move.map.matrix}(step) : step;
+    }
+    step = Affine{ToIndex(images).matrix}(step);
+    std::transform(step.begin(), step.end(), squares.begin(), squares.begin(),
+                   [](double part, double sum) { return sum + part * part; });
+  }
+  Triple sigmas{};
+  for (int axis = 0; axis < images.dimension; ++axis) {
+    sigmas[axis] =
+        std::clamp((std::sqrt(squares[axis]) - 1) / 2, 0.0, static_cast<double>(images.size[axis]));
+  }
+  return sigmas;
+}
+
+/// Smooths the input first, which stays real until it has been resampled.
+Operation ResampleSmoothed(const ImageFacts& images, const ResampleParameters& parameters,
+                           const StepContext& context) {
+  if (images.repeatsQuirks ||
+      (context.contents.isLabels && parameters.interpolation == Interpolation::Nearest)) {
+    throw ArgumentError(
+        images.repeatsQuirks
+            ? "--itk-exact has no antialias, since ITK's filter has none"
+            : "antialias would blend the image's labels; give an interpolation if that is meant");
+  }
+  ImageFacts smoothed = images;
+  smoothed.input = images.output;
+  Operation operation = Resample(smoothed, parameters);
+  const Value between = operation.formats.size();
+  operation.formats.push_back(std::exchange(operation.formats[0], {images.input}));
+  for (Node& node : operation.nodes) {
+    std::replace(node.inputs.begin(), node.inputs.end(), Value{0}, between);
+  }
+  operation.nodes.insert(operation.nodes.begin(),
+                         {SampledGaussian(images, AntialiasingSigmas(images, parameters)).nodes.at(0).engine,
+                          {0},
+                          between,
+                          std::nullopt});
+  return operation;
+}
+
 Operation DescribeResample(const ImageFacts& images, const Arguments& arguments, StepContext& context) {
   constexpr std::array kGrids = {"spacing", "size", "like"};
   const auto grids =
@@ -142,7 +191,8 @@ Operation DescribeResample(const ImageFacts& images, const Arguments& arguments,
     parameters.grid = Rescaled(source, arguments);
   }
   CheckMoves(source, parameters, arguments, context);
-  Operation operation = Resample(source, parameters);
+  Operation operation = arguments.Flag("antialias") ? ResampleSmoothed(source, parameters, context)
+                                                    : Resample(source, parameters);
   operation.grid = grid;
   return operation;
 }
@@ -205,7 +255,8 @@ std::vector<Step> ResamplingSteps() {
         Declared(Kind::Grid, "like", "An image whose grid to take").Otherwise(same),
         Declared(Kind::Transform, "transform", "From output points to input points, in LPS")
             .Otherwise("none"),
-        interpolation, fill, keepsComponents},
+        interpolation, fill, keepsComponents,
+        Flag("antialias", "Smooth first, along the axes that become coarser")},
        DescribeResample},
       {"warp",
        "Warp",

@@ -8,7 +8,7 @@
 #include "Engines/stencil/Stencil.h"
 #include "Filters/Precision.h"
 #include "Filters/StepParts.h"
-#include "Filters/smoothing/Deriche.h"
+#include "Filters/smoothing/GaussianPass.h"
 #include "voxa/detail/Error.h"
 #include "voxa/detail/filters/Gradient.h"
 #include "voxa/detail/filters/Pointwise.h"
@@ -18,40 +18,7 @@ namespace {
 
 using Orders = std::array<int, 3>;
 
-/// In pixels. Beyond this a pole is too near 1 for float, and below the other limit too near 0.
-constexpr double kWidestInFloat = 30;
-constexpr double kNarrowestInFloat = 0.25;
-
-constexpr double kSigmasReachedByNaN = 4;
-
-Recursion MakePass(const ImageFacts& images, int axis, int order, double sigma, bool normalizes,
-                   bool mayUseFloat) {
-  const double spacing = images.spacing[axis];
-  if (!(sigma > 0)) {
-    throw Error("sigma must be greater than zero");
-  }
-  if (std::abs(spacing) < 1e-8) {
-    throw Error("the image's spacing along axis " + std::to_string(axis) + " is too small");
-  }
-  if (images.size[axis] < 4 && images.repeatsQuirks) {
-    throw Error("a recursive filter needs 4 pixels along axis " + std::to_string(axis) +
-                ", but the image has " + std::to_string(images.size[axis]));
-  }
-  const double pixels = sigma / std::abs(spacing);
-  Recursion pass = DericheGaussian(order, pixels);
-  pass.axis = axis;
-  pass.gain *= (normalizes ? std::pow(sigma, order) : 1) * (order == 1 && spacing < 0 ? -1 : 1);
-  const bool inFloat = mayUseFloat && pixels <= kWidestInFloat && pixels >= kNarrowestInFloat;
-  pass.arithmetic = inFloat ? PixelType::Float32 : PixelType::Float64;
-  if (!images.repeatsQuirks && !Traits(images.input).isInteger) {
-    pass.nanReach = std::llround(
-        std::floor(std::min(kSigmasReachedByNaN * pixels, static_cast<double>(images.size[axis]))));
-  }
-  return pass;
-}
-
-/// Builds a filter of several passes. Results that begin with the same passes share them. Stock's composites
-/// have float between their passes, even where that cannot hold the input.
+/// Builds a filter of several passes. Results that begin with the same passes share them.
 class Composite {
 public:
   Composite(const ImageFacts& images, bool normalizes)
@@ -65,12 +32,9 @@ public:
     for (int axis = 0; axis < m_Images.dimension; ++axis) {
       Value& result = m_Done[{value, orders[axis], sigmas[axis]}];
       if (result == 0) {
-        const bool keepsDouble = !m_Images.repeatsQuirks && !FitsFloat(m_Images.input);
-        const bool mayUseFloat = !keepsDouble && m_Operation.Format(value).type != PixelType::Float64;
-        const bool givesDouble = keepsDouble && axis + 1 < m_Images.dimension;
         result =
-            m_Operation.Add(MakePass(m_Images, axis, orders[axis], sigmas[axis], m_Normalizes, mayUseFloat),
-                            {value}, {givesDouble ? PixelType::Float64 : PixelType::Float32});
+            AddGaussianPass(m_Operation, value, m_Images, {axis, orders[axis], sigmas[axis], m_Normalizes},
+                            axis + 1 == m_Images.dimension);
       }
       value = result;
       gain /= std::pow(m_Images.spacing[axis], orders[axis]);
@@ -115,7 +79,7 @@ Operation RecursiveGaussian(const ImageFacts& images, int axis, int order, doubl
   if (axis < 0 || axis >= images.dimension || order < 0 || order > 2) {
     throw Error("the direction is not an axis of the image, or the order is not 0, 1 or 2");
   }
-  return SingleNode(images, MakePass(images, axis, order, sigma, normalizes, AllowsFloat(images)));
+  return SingleNode(images, MakeRecursion(images, {axis, order, sigma, normalizes}, AllowsFloat(images)));
 }
 
 Operation SmoothingRecursiveGaussian(const ImageFacts& images, const Sigmas& sigmas) {

@@ -71,6 +71,14 @@ std::vector<double> GaussianWeights(double variance, double maximumError) {
   return CutAt(static_cast<std::int64_t>(radius), half);
 }
 
+std::vector<double> SampledGaussianWeights(double sigma) {
+  std::vector<double> half = {1};
+  for (std::int64_t tap = 1; tap <= std::llround(4 * sigma); ++tap) {
+    half.push_back(std::exp(-0.5 * std::pow(static_cast<double>(tap) / sigma, 2)));
+  }
+  return CutAt(static_cast<std::int64_t>(half.size()) - 1, half);
+}
+
 std::vector<double> FoldedOnto(std::int64_t length, const std::vector<double>& weights) {
   const std::int64_t radius = std::min(RadiusOf(weights), length - 1);
   std::vector<double> folded(2 * radius + 1);

@@ -21,4 +21,7 @@ inline std::int64_t RadiusOf(const std::vector<double>& weights) {
   return static_cast<std::int64_t>(weights.size() / 2);
 }
 
+/// The Gaussian's own values at whole pixels, up to 4 sigma, scaled to a sum of 1.
+std::vector<double> SampledGaussianWeights(double sigma);
+
 } // namespace voxa::detail

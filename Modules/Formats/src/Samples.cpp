@@ -11,7 +11,7 @@
 
 namespace voxa::detail::formats {
 
-Statistics Measure(const Image& image) {
+SampleSummary Measure(const Image& image) {
   return MeasureSamples(image.type, image.samples, image.SampleCount());
 }
 

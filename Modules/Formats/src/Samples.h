@@ -8,7 +8,7 @@
 /// Work on all of an image's samples. Where an image has none yet, only its description changes.
 namespace voxa::detail::formats {
 
-Statistics Measure(const Image& image);
+SampleSummary Measure(const Image& image);
 
 double SampleAt(const Image& image, std::int64_t offset);
 

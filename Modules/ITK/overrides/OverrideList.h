@@ -5,7 +5,12 @@
 #include <type_traits>
 #include <vector>
 
+#include "voxa/AbsImageFilter.h"
+#include "voxa/AbsoluteValueDifferenceImageFilter.h"
+#include "voxa/AddImageFilter.h"
+#include "voxa/AndImageFilter.h"
 #include "voxa/BilateralImageFilter.h"
+#include "voxa/BinShrinkImageFilter.h"
 #include "voxa/BinaryDilateImageFilter.h"
 #include "voxa/BinaryErodeImageFilter.h"
 #include "voxa/BinaryThresholdImageFilter.h"
@@ -17,6 +22,8 @@
 #include "voxa/DemonsRegistrationFilter.h"
 #include "voxa/DerivativeImageFilter.h"
 #include "voxa/DiscreteGaussianImageFilter.h"
+#include "voxa/DivideImageFilter.h"
+#include "voxa/ExpImageFilter.h"
 #include "voxa/Factory.h"
 #include "voxa/GradientAnisotropicDiffusionImageFilter.h"
 #include "voxa/GradientImageFilter.h"
@@ -27,19 +34,46 @@
 #include "voxa/GrayscaleErodeImageFilter.h"
 #include "voxa/GrayscaleMorphologicalClosingImageFilter.h"
 #include "voxa/GrayscaleMorphologicalOpeningImageFilter.h"
+#include "voxa/Hessian3DToVesselnessMeasureImageFilter.h"
 #include "voxa/HessianRecursiveGaussianImageFilter.h"
+#include "voxa/HessianToObjectnessMeasureImageFilter.h"
+#include "voxa/HistogramMatchingImageFilter.h"
+#include "voxa/ImageToHistogramFilter.h"
+#include "voxa/IntensityWindowingImageFilter.h"
+#include "voxa/InvertIntensityImageFilter.h"
 #include "voxa/LaplacianImageFilter.h"
 #include "voxa/LaplacianRecursiveGaussianImageFilter.h"
+#include "voxa/LogImageFilter.h"
+#include "voxa/MaskImageFilter.h"
+#include "voxa/MaskNegatedImageFilter.h"
+#include "voxa/MaskedImageToHistogramFilter.h"
+#include "voxa/MaximumImageFilter.h"
 #include "voxa/MeanImageFilter.h"
 #include "voxa/MedianImageFilter.h"
+#include "voxa/MinimumImageFilter.h"
+#include "voxa/MinimumMaximumImageFilter.h"
+#include "voxa/MultiScaleHessianBasedMeasureImageFilter.h"
+#include "voxa/MultiplyImageFilter.h"
 #include "voxa/NeighborhoodOperatorImageFilter.h"
+#include "voxa/NormalizeImageFilter.h"
+#include "voxa/NotImageFilter.h"
+#include "voxa/OrImageFilter.h"
 #include "voxa/RecursiveGaussianImageFilter.h"
 #include "voxa/ResampleImageFilter.h"
+#include "voxa/RescaleIntensityImageFilter.h"
 #include "voxa/ShiftScaleImageFilter.h"
+#include "voxa/ShrinkImageFilter.h"
+#include "voxa/SigmoidImageFilter.h"
 #include "voxa/SignedMaurerDistanceMapImageFilter.h"
 #include "voxa/SmoothingRecursiveGaussianImageFilter.h"
 #include "voxa/SobelEdgeDetectionImageFilter.h"
+#include "voxa/SqrtImageFilter.h"
+#include "voxa/SquareImageFilter.h"
+#include "voxa/StatisticsImageFilter.h"
+#include "voxa/SubtractImageFilter.h"
+#include "voxa/ThresholdImageFilter.h"
 #include "voxa/WarpImageFilter.h"
+#include "voxa/XorImageFilter.h"
 
 /// The one list of what RegisterOverrides() and the plug-in cover.
 namespace voxa::detail {
@@ -60,6 +94,10 @@ void AppendPair(std::vector<Override>& list) {
          NeighborhoodOperatorImageFilter<In, Out>, NeighborhoodOperatorImageFilter<In, Out, double>,
          RecursiveGaussianImageFilter<In, Out>, ResampleImageFilter<In, Out>, ShiftScaleImageFilter<In, Out>,
          SmoothingRecursiveGaussianImageFilter<In, Out>>(list);
+  Append<AbsImageFilter<In, Out>, BinShrinkImageFilter<In, Out>, ExpImageFilter<In, Out>,
+         IntensityWindowingImageFilter<In, Out>, LogImageFilter<In, Out>, NormalizeImageFilter<In, Out>,
+         RescaleIntensityImageFilter<In, Out>, ShrinkImageFilter<In, Out>, SigmoidImageFilter<In, Out>,
+         SqrtImageFilter<In, Out>, SquareImageFilter<In, Out>>(list);
   // Stock ITK does not compile these for other types.
   if constexpr (std::is_signed_v<typename Out::PixelType>) {
     Append<DerivativeImageFilter<In, Out>>(list);
@@ -70,6 +108,39 @@ void AppendPair(std::vector<Override>& list) {
     if constexpr (std::is_floating_point_v<typename In::PixelType>) {
       Append<LaplacianImageFilter<In, Out>>(list);
     }
+  }
+}
+
+/// Each filter that mostly has one image type throughout.
+template <typename In>
+void AppendUniform(std::vector<Override>& list) {
+  Append<AbsoluteValueDifferenceImageFilter<In, In, In>, AddImageFilter<In>, DivideImageFilter<In, In, In>,
+         HistogramMatchingImageFilter<In, In>, InvertIntensityImageFilter<In>, MaximumImageFilter<In>,
+         MinimumImageFilter<In>, MinimumMaximumImageFilter<In>, MultiplyImageFilter<In>,
+         NotImageFilter<In, In>, Statistics::ImageToHistogramFilter<In>, StatisticsImageFilter<In>,
+         SubtractImageFilter<In>, ThresholdImageFilter<In>>(list);
+  if constexpr (std::is_integral_v<typename In::PixelType>) {
+    Append<AndImageFilter<In>, OrImageFilter<In>, XorImageFilter<In>>(list);
+  }
+}
+
+template <typename In, typename Mask>
+void AppendMasked(std::vector<Override>& list) {
+  Append<MaskImageFilter<In, Mask>, MaskNegatedImageFilter<In, Mask>,
+         Statistics::MaskedImageToHistogramFilter<In, Mask>>(list);
+}
+
+/// With the Hessians that stock's filter gives by default.
+template <typename In>
+void AppendVessels(std::vector<Override>& list) {
+  using Hessians = typename HessianRecursiveGaussianImageFilter<In>::OutputImageType;
+  using Pixel =
+      std::conditional_t<std::is_floating_point_v<typename In::PixelType>, typename In::PixelType, float>;
+  using Out = itk::Image<Pixel, In::ImageDimension>;
+  Append<HessianToObjectnessMeasureImageFilter<Hessians, Out>,
+         MultiScaleHessianBasedMeasureImageFilter<In, Hessians, Out>>(list);
+  if constexpr (In::ImageDimension == 3) {
+    Append<Hessian3DToVesselnessMeasureImageFilter<Pixel>>(list);
   }
 }
 
@@ -89,6 +160,11 @@ void AppendOverrides(std::vector<Override>& list) {
   using In = itk::Image<TPixel, VDimension>;
   using FloatVectors = itk::Image<itk::CovariantVector<float, VDimension>, VDimension>;
   using Field = itk::Image<itk::Vector<float, VDimension>, VDimension>;
+  using Bytes = itk::Image<unsigned char, VDimension>;
+  AppendUniform<In>(list);
+  AppendMasked<In, In>(list);
+  AppendMasked<In, Bytes>(list);
+  AppendVessels<In>(list);
   AppendPair<In, In>(list);
   AppendPair<In, itk::Image<float, VDimension>>(list);
   AppendMorphology<In, itk::FlatStructuringElement<VDimension>>(list);
@@ -99,10 +175,10 @@ void AppendOverrides(std::vector<Override>& list) {
     using PreciseField = itk::Image<itk::Vector<double, VDimension>, VDimension>;
     Append<DemonsRegistrationFilter<In, In, PreciseField>, WarpImageFilter<In, In, PreciseField>>(list);
   }
-  Append<BinaryThresholdImageFilter<In, itk::Image<unsigned char, VDimension>>, //
-         GradientImageFilter<In>, GradientRecursiveGaussianImageFilter<In>,
-         GradientRecursiveGaussianImageFilter<In, FloatVectors>, HessianRecursiveGaussianImageFilter<In>>(
-      list);
+  Append<BinaryThresholdImageFilter<In, Bytes>, IntensityWindowingImageFilter<In, Bytes>,
+         RescaleIntensityImageFilter<In, Bytes>, GradientImageFilter<In>,
+         GradientRecursiveGaussianImageFilter<In>, GradientRecursiveGaussianImageFilter<In, FloatVectors>,
+         HessianRecursiveGaussianImageFilter<In>>(list);
 }
 
 } // namespace voxa::detail

@@ -11,6 +11,7 @@ void BindSteps(nb::module_& module);
 void BindArrays(nb::module_& module);
 void BindArguments(nb::module_& module);
 void BindChains(nb::module_& module);
+void BindStatistics(nb::module_& module);
 void BindHeaders(nb::module_& module);
 void BindFiles(nb::module_& module);
 

@@ -5,10 +5,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 
-#include <chrono>
-
-#include "Arrays.h"
-#include "Frontend/Chain.h"
+#include "RunOptions.h"
+#include "Units.h"
 
 namespace voxa::detail::python {
 namespace {
@@ -20,20 +18,6 @@ std::optional<Span> PartRead(const Chain& chain, const Extent& start, const Exte
   return part ? std::optional(Span(part->start, part->size)) : std::nullopt;
 }
 
-/// Calls `check` now and then, which also lets Python run its signal handlers. What they raise ends the run.
-auto Interruptible(const nb::callable& check) {
-  using Clock = std::chrono::steady_clock;
-  // Getting the GIL from a busy thread takes 5 ms.
-  static constexpr std::chrono::milliseconds kInterval{100};
-  return [&check, last = Clock::now()](const std::string& /*step*/, double /*fraction*/) mutable {
-    if (Clock::now() - last > kInterval) {
-      const nb::gil_scoped_acquire withGil;
-      check();
-      last = Clock::now();
-    }
-  };
-}
-
 /// Gives the runs and the misfits, and with no output the result, which is then wanted on the device.
 std::tuple<std::vector<RunReport>, std::uint64_t, SharedSeries> Run(const Chain& chain,
                                                                     const SharedSeries& input,
@@ -41,10 +25,7 @@ std::tuple<std::vector<RunReport>, std::uint64_t, SharedSeries> Run(const Chain&
                                                                     const Extent& start, Backend backend,
                                                                     const nb::callable& check) {
   const nb::gil_scoped_release withoutGil;
-  Chain::Options options{ResolveBackend(backend), ThreadsOfThisCaller(), Interruptible(check)};
-  if (backend != Backend::Auto) {
-    options.request.origin = "backend=";
-  }
+  const Chain::Options options = OptionsFor(backend, check);
   Chain::Result result = output != nullptr ? chain.Run(input.arrays, *output, options, start)
                                            : chain.RunOnDevice(input.arrays, options);
   return std::tuple(std::move(result.runs), result.misfits, SharedSeries{std::move(result.output)});
@@ -55,8 +36,13 @@ std::tuple<std::vector<RunReport>, std::uint64_t, SharedSeries> Run(const Chain&
 void BindChains(nb::module_& module) {
   nb::class_<Contents>(module, "Contents")
       .def("__init__", [](Contents* self, bool isLabels, const std::string& orientedData, SampleType type,
-                          bool countsFromLastAxis) {
-        new (self) Contents{isLabels, orientedData, WideTraits(type), countsFromLastAxis};
+                          bool countsFromLastAxis, const std::string& unit,
+                          const std::vector<std::pair<std::int64_t, bool>>& channels) {
+        new (self) Contents{isLabels, orientedData, WideTraits(type), countsFromLastAxis,
+                            formats::UnitFactor(unit, "mm").value_or(1)};
+        for (const auto& [size, holdsComponents] : channels) {
+          self->channels.push_back({size, holdsComponents});
+        }
       });
   module.def("describe_misfits", DescribeMisfits);
   nb::class_<Chain>(module, "Chain")
@@ -70,6 +56,8 @@ void BindChains(nb::module_& module) {
       .def_prop_ro("grid", [](const Chain& chain) { return chain.OutputGrid(); })
       .def_prop_ro("keeps_type", &Chain::KeepsType)
       .def_prop_ro("gives_labels", &Chain::GivesLabels)
+      .def_prop_ro("joins_components", &Chain::JoinsComponents)
+      .def_prop_ro("measures", &Chain::Measures)
       .def_prop_ro("warnings", &Chain::Warnings)
       .def_prop_ro("ignores_axis_order", &Chain::IgnoresAxisOrder)
       .def_prop_ro("halo", &Chain::Halo)

@@ -76,6 +76,7 @@ NB_MODULE(_core, module) {
   BindArrays(module);
   BindArguments(module);
   BindChains(module);
+  BindStatistics(module);
   BindHeaders(module);
   BindFiles(module);
 }

@@ -26,9 +26,13 @@ void BindSteps(nb::module_& module) {
       .value("FLAG", Parameter::Kind::Flag)
       .value("TYPE", Parameter::Kind::Type)
       .value("CHOICE", Parameter::Kind::Choice)
+      .value("TEXT", Parameter::Kind::Text)
       .value("IMAGE", Parameter::Kind::Image)
       .value("GRID", Parameter::Kind::Grid)
-      .value("TRANSFORM", Parameter::Kind::Transform);
+      .value("TRANSFORM", Parameter::Kind::Transform)
+      .value("PAIRED", Parameter::Kind::Paired)
+      .value("OPERAND", Parameter::Kind::Operand)
+      .value("NAMED", Parameter::Kind::Named);
   nb::enum_<Parameter::Count>(module, "Count")
       .value("ONE", Parameter::Count::One)
       .value("PER_AXIS", Parameter::Count::PerAxis)
@@ -40,12 +44,14 @@ void BindSteps(nb::module_& module) {
       .value("FLOAT", Yields::Float)
       .value("REAL", Yields::Real)
       .value("MASK", Yields::Mask)
-      .value("CHOSEN", Yields::Chosen);
+      .value("CHOSEN", Yields::Chosen)
+      .value("VARIES", Yields::Varies);
   nb::enum_<Components>(module, "Components")
       .value("ONE", Components::One)
       .value("GRADIENT", Components::Gradient)
       .value("SYMMETRIC_MATRIX", Components::SymmetricMatrix)
-      .value("DISPLACEMENT", Components::Displacement);
+      .value("DISPLACEMENT", Components::Displacement)
+      .value("LIST", Components::List);
 
   nb::class_<Parameter>(module, "Parameter")
       .def_ro("name", &Parameter::name)
@@ -56,6 +62,9 @@ void BindSteps(nb::module_& module) {
       .def_ro("choices", &Parameter::choices)
       .def_ro("fallback", &Parameter::fallback)
       .def_ro("when_absent", &Parameter::whenAbsent)
+      .def_ro("is_read_whole", &Parameter::isReadWhole)
+      .def_prop_ro("gives_grid", &Parameter::GivesGrid)
+      .def_prop_ro("is_length", &Parameter::IsLength)
       .def_prop_ro("is_field", &Parameter::IsField)
       .def_prop_ro("is_required", &Parameter::IsRequired);
   nb::class_<Step>(module, "Step")
@@ -66,6 +75,8 @@ void BindSteps(nb::module_& module) {
       .def_ro("parameters", &Step::parameters)
       .def_ro("components", &Step::components)
       .def_ro("regrids", &Step::regrids)
+      .def_ro("joins_volumes", &Step::joinsVolumes)
+      .def_ro("output", &Step::output)
       .def("blends_labels", BlendsLabels);
   module.def("steps", AllSteps, nb::rv_policy::reference);
 }

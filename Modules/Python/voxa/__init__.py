@@ -22,6 +22,7 @@ from ._runtime import (
     set_cache_limit,
     warm_up,
 )
+from ._statistics import Statistics, statistics
 
 __version__ = _core.version
 __all__ = [
@@ -29,11 +30,13 @@ __all__ = [
     "DeviceInfo",
     "Image",
     "RunReport",
+    "Statistics",
     "devices",
     "last_run",
     "read",
     "release_cached_memory",
     "set_cache_limit",
+    "statistics",
     "to_device",
     "warm_up",
     "write",
@@ -41,6 +44,9 @@ __all__ = [
 __all__ += _filters.FUNCTIONS
 globals().update(_filters.FUNCTIONS)
 
-if _typing.TYPE_CHECKING:
-    # The built package has a stub that declares each filter. The sources alone have only this.
-    def __getattr__(name: str) -> _typing.Any: ...
+
+def __getattr__(name: str) -> _typing.Any:
+    import difflib
+
+    hint = "".join(f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, __all__, 1))
+    raise AttributeError(f"module 'voxa' has no attribute {name!r}{hint}")

@@ -1,15 +1,15 @@
 """Turns a filter's Python arguments into the library's values, x first."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from . import _core, _second_images
-from ._checks import choice_in, flag_in, numbers_in
-from ._job import Value, Values
+from . import _containers, _core, _second_images
+from ._checks import choice_in, flag_in, is_number, numbers_in
+from ._job import Lengths, Value, Values
 from ._layout import Layout
-from ._table import PARAMETERS
+from ._table import PARAMETERS, STEPS
 
 
 def convert(step: str, arguments: Mapping[str, Any], layout: Layout) -> Values:
@@ -19,6 +19,12 @@ def convert(step: str, arguments: Mapping[str, Any], layout: Layout) -> Values:
             "axis": PARAMETERS[step]["axis"].fallback,
             **arguments,
         }  # It counts in the caller's order too.
+    if STEPS[step].joins_volumes and not layout.container.counts_from_x:
+        if not layout.channel_axes:
+            raise ValueError(f"{step} needs channel_axis, to name the axis that it joins")
+        arguments = {**arguments, "across": None}
+    elif STEPS[step].joins_volumes and layout.grid.dimension < layout.container.dimension:
+        raise ValueError(f"{step} joins an image's components or time points, and not its channel_axis")
     values: Values = {}
     for name, value in arguments.items():
         parameter = PARAMETERS[step][name]
@@ -34,6 +40,16 @@ def _convert(name: str, parameter: _core.Parameter, value: Any, layout: Layout) 
         return _second_images.image_in(name, value, parameter, layout)
     if parameter.kind is _core.Kind.TRANSFORM:
         return _second_images.transform_in(name, value, parameter, layout)
+    if parameter.kind is _core.Kind.NAMED:
+        if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
+            raise TypeError(f"{name} must be a dict from names to images, not {type(value).__name__}")
+        return {key: _second_images.paired_in(repr(key), image, layout) for key, image in value.items()}
+    if parameter.kind is _core.Kind.PAIRED or (parameter.kind is _core.Kind.OPERAND and not is_number(value)):
+        return _paired(name, parameter, value, layout)
+    if parameter.kind is _core.Kind.TEXT:
+        if not isinstance(value, str):
+            raise TypeError(f"{name} must be text, not {value!r}")
+        return value.encode(errors="replace").decode()
     if parameter.kind is _core.Kind.FLAG:
         return [float(flag_in(name, value))]
     if parameter.kind is _core.Kind.CHOICE:
@@ -41,7 +57,32 @@ def _convert(name: str, parameter: _core.Parameter, value: Any, layout: Layout) 
     if parameter.kind is _core.Kind.TYPE:
         return [_pixel_type(name, value).value]
 
-    numbers = numbers_in(name, value, whole=parameter.kind is _core.Kind.INTEGER)
+    items = value if isinstance(value, list | tuple) else [value]
+    if parameter.is_length and any(isinstance(item, str) for item in items):
+        return _lengths(name, parameter, items, layout)
+    return _numbers(name, parameter, value, layout, whole=parameter.kind is _core.Kind.INTEGER)
+
+
+def _paired(name: str, parameter: _core.Parameter, value: Any, layout: Layout) -> Value:
+    if parameter.is_read_whole and _containers.is_dask_array(value):
+        raise TypeError(f"{name} is read whole, and so cannot be a Dask array")
+    return _second_images.paired_in(name, value, layout, has_any_grid=name == "reference")
+
+
+def _lengths(name: str, parameter: _core.Parameter, items: Sequence[Any], layout: Layout) -> Lengths:
+    """Of numbers and of texts such as "5mm"."""
+    values = [_core.millimetres_in(item) if isinstance(item, str) else item for item in items]
+    if any(value is None for value in values):
+        raise TypeError(f"{name} takes numbers, or lengths such as '5mm', not {', '.join(map(repr, items))}")
+    marks = [isinstance(item, str) for item in items]
+    numbers = _numbers(name, parameter, values[0] if len(values) == 1 else values, layout, whole=False)
+    return Lengths(numbers, layout.reordered(marks) if parameter.count is _core.Count.PER_AXIS else marks)
+
+
+def _numbers(
+    name: str, parameter: _core.Parameter, value: Any, layout: Layout, *, whole: bool
+) -> list[float]:
+    numbers = numbers_in(name, value, whole=whole)
     if parameter.count is _core.Count.ONE and numbers.ndim > 0:
         raise TypeError(f"{name} takes one number, not {value!r}")
     dimension = layout.grid.dimension

@@ -1,5 +1,6 @@
 """The arguments that are no numbers: other images, and transforms. They are plain data until a run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _core
-from ._layout import Container, Grid, three, three_by_three
+from ._layout import Container, Grid, Layout, three, three_by_three
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,29 @@ class SecondImage:
         elif pixels is not None:
             pixels = pixels._series
         return _core.SecondImage(self.grid.to_core(), pixels)
+
+
+@dataclass(frozen=True, eq=False)
+class PairedImage:
+    """Its pixels are a NumPy or Dask array, or a DeviceImage. For planning alone it needs none."""
+
+    layout: Layout
+    pixels: Any
+    unit_factor: float = 1.0
+    start: Sequence[int] = (0, 0, 0)  # Where the pixels lie, x first, if they are only a chunk.
+
+    def to_core(self, axes: Sequence[int] | None = None) -> _core.PairedImage:
+        """`axes` may give the spatial axes of an array another order."""
+        layout = self.layout
+        return _core.PairedImage(
+            layout.grid.to_core(), self.series(axes), layout.channel_shape[::-1], self.unit_factor
+        )
+
+    def series(self, axes: Sequence[int] | None = None) -> _core.Series:
+        if isinstance(self.pixels, np.ndarray):
+            return _arrays.to_series(self.pixels, axes or self.layout.axes_from_x, start=self.start)
+        series: _core.Series | None = getattr(self.pixels, "_series", None)
+        return series or _arrays.to_series(np.zeros((1, 1), self.layout.dtype), (1, 0))
 
 
 @dataclass(frozen=True, eq=False)

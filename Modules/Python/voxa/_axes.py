@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import _arrays, _core
 
-_SERIES = ("time", "list")
+SERIES = ("time", "list")
 _COMPONENTS = (
     *("channel", "RGB-color", "RGBA-color", "complex", "vector", "covariant-vector"),
     *("2D-symmetric-matrix", "3D-symmetric-matrix"),
@@ -23,7 +23,7 @@ def order_of(header: _core.Header) -> list[int]:
     names = _names_in_file_order(header)
 
     def group(index: int) -> int:
-        return 0 if names[index] in _SERIES else 1 if names[index] in ("x", "y", "z") else 2
+        return 0 if names[index] in SERIES else 1 if names[index] in ("x", "y", "z") else 2
 
     return sorted(reversed(range(len(names))), key=group)
 
@@ -53,7 +53,7 @@ def set_names(header: _core.Header, names: Sequence[str]) -> None:
     axes = header.axes
     known = dict(zip(before, (axes[index] for index in order_of(header)), strict=True))
     for name in names:
-        if name not in (allowed := ("x", "y", "z", *_SERIES, *_COMPONENTS)) and name not in known:
+        if name not in (allowed := ("x", "y", "z", *SERIES, *_COMPONENTS)) and name not in known:
             raise ValueError(f"axes has {name!r}, which is none of {', '.join(allowed)}")
     spatial = [name for name in names if name in ("x", "y", "z")]
     if spatial in (["x"], ["y", "x"], ["z", "y", "x"]):

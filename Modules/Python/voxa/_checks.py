@@ -22,6 +22,10 @@ def numbers_in(name: str, value: Any, *, whole: bool = False) -> NDArray[np.floa
     return values.astype(np.float64)
 
 
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0)
+
+
 def flag_in(name: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise TypeError(f"{name} must be True or False, not {value!r}")

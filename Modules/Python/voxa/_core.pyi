@@ -12,10 +12,10 @@ version: str
 Backend = enum.Enum("Backend", "auto opencl cpu")
 PixelType = enum.Enum("PixelType", "uint8 int8 uint16 int16 uint32 int32 float32 float64")
 SampleType = enum.Enum("SampleType", "uint8 int8 uint16 int16 uint32 int32 float32 float64 uint64 int64")
-Kind = enum.Enum("Kind", "INTEGER REAL FLAG TYPE CHOICE IMAGE GRID TRANSFORM")
+Kind = enum.Enum("Kind", "INTEGER REAL FLAG TYPE CHOICE TEXT IMAGE GRID TRANSFORM PAIRED OPERAND NAMED")
 Count = enum.Enum("Count", "ONE PER_AXIS LIST")
-Yields = enum.Enum("Yields", "ROUNDED EVOLVED SAME FLOAT REAL MASK CHOSEN")
-Components = enum.Enum("Components", "ONE GRADIENT SYMMETRIC_MATRIX DISPLACEMENT")
+Yields = enum.Enum("Yields", "ROUNDED EVOLVED SAME FLOAT REAL MASK CHOSEN VARIES")
+Components = enum.Enum("Components", "ONE GRADIENT SYMMETRIC_MATRIX DISPLACEMENT LIST")
 
 class Cause:
     name: str
@@ -42,6 +42,9 @@ class Parameter:
     fallback: float | None
     when_absent: str
     is_field: bool
+    is_length: bool
+    is_read_whole: bool
+    gives_grid: bool
     is_required: bool
 
 class Step:
@@ -52,6 +55,8 @@ class Step:
     parameters: list[Parameter]
     components: Components
     regrids: bool
+    joins_volumes: bool
+    output: str
     def blends_labels(self, arguments: Arguments, itk_exact: bool, /) -> bool: ...
 
 class Grid:
@@ -88,6 +93,12 @@ class Series:
 class SecondImage:
     def __init__(self, grid: Grid, pixels: Series | None) -> None: ...
 
+class PairedImage:
+    def __init__(
+        self, grid: Grid, volumes: Series, channels: Sequence[int], unit_factor: float, /
+    ) -> None: ...
+    def require_fit(self, name: str, grid: Grid, contents: Contents, /) -> None: ...
+
 class Mapping:
     dimension: int
     def add_affine(
@@ -97,13 +108,25 @@ class Mapping:
     def add_spline(self, coefficients: SecondImage, /) -> None: ...
 
 class Arguments:
-    def set(self, parameter: Parameter, values: Sequence[float], /) -> None: ...
+    def set(
+        self, parameter: Parameter, values: Sequence[float], are_millimetres: Sequence[bool], /
+    ) -> None: ...
+    def set_text(self, parameter: Parameter, text: str, /) -> None: ...
+    def set_findings(self, findings: Sequence[float], /) -> None: ...
+    def attach_paired(self, parameter: Parameter, image: PairedImage, key: str, /) -> None: ...
     def attach_image(self, parameter: Parameter, image: SecondImage, unit_factor: float, /) -> None: ...
     def attach_transform(self, parameter: Parameter, mapping: Mapping, /) -> None: ...
 
 class Contents:
     def __init__(
-        self, is_labels: bool, oriented_data: str, type: SampleType, counts_from_last_axis: bool, /
+        self,
+        is_labels: bool,
+        oriented_data: str,
+        type: SampleType,
+        counts_from_last_axis: bool,
+        unit: str,
+        channels: Sequence[tuple[int, bool]],
+        /,
     ) -> None: ...
 
 class Chain:
@@ -112,6 +135,8 @@ class Chain:
     grid: Grid
     keeps_type: bool
     gives_labels: bool
+    joins_components: bool | None
+    measures: bool
     warnings: list[str]
     ignores_axis_order: bool
     halo: list[int | None]
@@ -136,6 +161,36 @@ class Chain:
         backend: Backend,
         check: Callable[[], None],
     ) -> tuple[list[RunReport], int, Series]: ...
+
+class Statistics:
+    count: int
+    nan_count: int
+    min: float
+    max: float
+    mean: float
+    std: float
+    sum: float
+    percentiles: list[float]
+
+# A question begins with the place of its image among the step's, and with whether it has the mask.
+_Question = tuple[Any, ...]
+_Answer = tuple[Any, ...]
+
+def measure(
+    image: Series,
+    mask: PairedImage | None,
+    percentiles: Sequence[float],
+    backend: Backend,
+    check: Callable[[], None],
+) -> tuple[Statistics, list[RunReport]]: ...
+def ask(
+    question: _Question, image: Series, mask: PairedImage | None, backend: Backend, check: Callable[[], None]
+) -> _Answer: ...
+def merged(answers: Sequence[_Answer], /) -> _Answer: ...
+def measure_through(
+    surveyor: Callable[[_Question], _Answer], type: PixelType, has_mask: bool, percentiles: Sequence[float], /
+) -> Statistics: ...
+def survey_through(surveyor: Callable[[_Question], _Answer], chain: Chain, /) -> list[float]: ...
 
 class Axis:
     size: int
@@ -186,6 +241,7 @@ def as_displacement_field(header: Header, samples: NDArray[Any], /) -> tuple[_Im
 def with_tight_segments(header: Header, samples: NDArray[Any], /) -> Header: ...
 def decode_nifti(header: bytes, /) -> Header: ...
 def encode_nifti(header: Header, /) -> tuple[bytes, list[int]]: ...
+def millimetres_in(text: str, /) -> float | None: ...
 def unit_name(spelling: str, /) -> str: ...
 def unit_factor(source: str, target: str, /) -> float | None: ...
 def steps() -> list[Step]: ...

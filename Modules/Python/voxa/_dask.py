@@ -1,18 +1,19 @@
 """Filters a Dask array lazily, each chunk with the halo that the filter reads."""
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from dask.array.overlap import ensure_minimum_chunksize, overlap
 from numpy.typing import NDArray
 
-from . import _arrays, _core, _dask_regrid
+from . import _arrays, _core, _dask_regrid, _dask_survey
+from ._attachments import PairedImage
 from ._checks import unmasked
-from ._dask_chunks import edges_of, filter_part
+from ._dask_chunks import edges_of, filter_part, in_chunks_of, x_first
 from ._job import Job, Plan
-from ._table import STEPS
+from ._table import PARAMETERS, STEPS
 
 
 def apply(job: Job, array: Any) -> Any:
@@ -21,8 +22,17 @@ def apply(job: Job, array: Any) -> Any:
     plan.warn()
     if STEPS[job.step].regrids:
         return _dask_regrid.apply(plan, array)
-    output = plan.output
+    if STEPS[job.step].joins_volumes:
+        return _joined(plan, array)
+    output, layout = plan.output, job.layout
     depths = _depths(job, plan.chain.halo, array)
+    chunks, findings = array.chunks, None
+    pairs_pixels = not any(PARAMETERS[job.step][name].is_read_whole for name in job.values)
+    if plan.chain.measures and any(array.numblocks[axis] > 1 for axis in layout.spatial_axes):
+        findings = _dask_survey.survey(job, array)
+        array = array.rechunk(dict.fromkeys(layout.channel_axes, 1))
+    elif not pairs_pixels:
+        array = array.rechunk(dict.fromkeys(layout.channel_axes, -1))
 
     # A halo is taken from the next chunk alone, so thinner chunks are merged first.
     merged = array.rechunk(
@@ -35,14 +45,30 @@ def apply(job: Job, array: Any) -> Any:
     padded = overlap(merged, dict(enumerate(depths)), boundary="none") if any(depths) else merged
 
     components = tuple((count,) for count in plan.components)
+    # The steps that pair pixels have no halo.
+    others = [in_chunks_of(merged, layout, other) for other in job.paired()] if pairs_pixels else []
+    if pairs_pixels or findings is not None:
+        job = job.with_paired(lambda other: replace(other, pixels=None))
     result = padded.map_blocks(
-        _ChunkFilter(job, depths, edges_of(merged.chunks)),
+        _ChunkFilter(job, depths, edges_of(merged.chunks), findings, output.dtype),
+        *others,
         token=f"voxa-{job.step}",
         chunks=merged.chunks + components,
         new_axis=list(range(array.ndim, len(output.shape))),
         meta=np.empty((0,) * len(output.shape), output.dtype),
     )
-    return result.rechunk(array.chunks + components)
+    return result.rechunk(chunks + components)
+
+
+def _joined(plan: Plan, array: Any) -> Any:
+    """Each chunk is given all the channels."""
+    axes = plan.job.layout.channel_axes
+    return array.rechunk(dict.fromkeys(axes, -1)).map_blocks(
+        _ChunkJoiner(plan.job, plan.output.dtype),
+        token=f"voxa-{plan.job.step}",
+        drop_axis=axes,
+        meta=np.empty((0,) * len(plan.output.shape), plan.output.dtype),
+    )
 
 
 def _depths(job: Job, halo: list[int | None], array: Any) -> list[int]:
@@ -65,11 +91,38 @@ class _ChunkFilter:
     job: Job
     depths: list[int]
     edges: list[list[int]]
+    findings: dict[tuple[int, ...], list[float]] | None
+    dtype: np.dtype[Any]
 
-    def __call__(self, padded: NDArray[Any], block_id: tuple[int, ...] = ()) -> NDArray[Any]:
+    def __call__(
+        self, padded: NDArray[Any], *others: NDArray[Any], block_id: tuple[int, ...] = ()
+    ) -> NDArray[Any]:
         starts, inner = [], []
         for depth, edges, index in zip(self.depths, self.edges, block_id, strict=False):
             starts.append(max(edges[index] - depth, 0))
             inner.append(slice(edges[index] - starts[-1], edges[index + 1] - starts[-1]))
+        job, layout, chunks = self.job, self.job.layout, map(unmasked, others)
+        if others:
+            job = job.with_paired(
+                lambda _: PairedImage(layout, next(chunks), start=x_first(layout, starts, 0))
+            )
+        if self.findings is not None:
+            job = replace(job, findings=self.findings[tuple(block_id[axis] for axis in layout.channel_axes)])
         box = [range(start, start + length) for start, length in zip(starts, padded.shape, strict=True)]
-        return np.ascontiguousarray(filter_part(self.job, unmasked(padded), starts, box)[tuple(inner)])
+        return np.ascontiguousarray(filter_part(job, unmasked(padded), starts, box)[tuple(inner)], self.dtype)
+
+
+@dataclass(frozen=True)
+class _ChunkJoiner:
+    job: Job
+    dtype: np.dtype[Any]
+
+    def __call__(self, chunk: NDArray[Any]) -> NDArray[Any]:
+        layout = self.job.layout
+        grid = replace(layout.grid, size=tuple(chunk.shape[axis] for axis in layout.axes_from_x))
+        series = _arrays.to_series(unmasked(chunk), layout.axes_from_x)
+        return (
+            Plan(replace(self.job, layout=layout.on(grid)), series.type)
+            .run_on_host(series)
+            .astype(self.dtype)
+        )

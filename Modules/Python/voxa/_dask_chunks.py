@@ -1,14 +1,17 @@
 """What a worker does with one chunk of a Dask array."""
 
 import itertools
+import math
 import sys
 from collections.abc import Sequence
 from typing import Any
 
+import dask.array as da
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _runtime
+from ._attachments import PairedImage
 from ._job import Job, Plan
 from ._layout import Layout, three
 
@@ -22,12 +25,31 @@ def x_first(layout: Layout, values: Sequence[int], missing: int) -> list[int]:
     return three([values[axis] for axis in layout.axes_from_x], missing)
 
 
+def in_chunks_of(array: Any, layout: Layout, other: PairedImage) -> Any:
+    """The paired pixels with the array's axes and chunks. For one volume, the channel axes have the length 1."""
+    own = other.layout
+    pixels = (
+        other.pixels if isinstance(other.pixels, da.Array) else da.from_array(np.asarray(other.pixels), -1)
+    )
+    channels = layout.channel_shape if math.prod(own.channel_shape) > 1 else (1,) * len(layout.channel_axes)
+    pixels = pixels.transpose(*own.channel_axes, *own.spatial_axes).reshape(
+        *channels, *layout.grid.size[::-1]
+    )
+    pixels = pixels.transpose(np.argsort([*layout.channel_axes, *layout.spatial_axes]).tolist())
+    return pixels.rechunk(
+        [
+            lengths if sum(lengths) == length else (1,)
+            for lengths, length in zip(array.chunks, pixels.shape, strict=True)
+        ]
+    )
+
+
 def filter_part(job: Job, pixels: NDArray[Any], start: Sequence[int], box: Sequence[range]) -> NDArray[Any]:
     """Computes `box` of the result from the pixels that begin at `start`, as if there were no others.
 
     It takes the whole image's plan and indices, so that the arithmetic is that of the whole image.
     """
-    _fit_cache_to_worker()
+    fit_cache_to_worker()
     axes = job.layout.axes_from_x
     series = _arrays.to_series(pixels, axes, start=x_first(job.layout, start, 0))
     plan = Plan(job, series.type)
@@ -38,7 +60,7 @@ def filter_part(job: Job, pixels: NDArray[Any], start: Sequence[int], box: Seque
     return samples.astype(plan.output.dtype, copy=False)
 
 
-def _fit_cache_to_worker() -> None:
+def fit_cache_to_worker() -> None:
     """A worker cannot spill Voxa's idle memory, and is killed if it goes over its limit."""
     if "distributed" not in sys.modules:
         return

@@ -1,6 +1,7 @@
 """Images that stay on the device from one filter to the next."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,14 +10,15 @@ from numpy.typing import DTypeLike, NDArray
 from . import _arrays, _containers, _core
 from ._job import Job, Plan
 from ._layout import Layout
+from ._operators import Operators
 from ._running import Running
 
 
-class DeviceImage:
+class DeviceImage(Operators):
     """An image that filters take and return without moving it off the device. Get one from to_device().
 
     It never changes, so threads may share it. Where there is no device, or no room on it, the pixels are kept
-    on the host and all else is the same.
+    on the host and all else is the same. Its arithmetic and comparison operators work as calc() does.
     """
 
     _layout: Layout
@@ -56,12 +58,18 @@ class DeviceImage:
 
     def to_host(self) -> Any:
         """A new array or image of the kind that to_device() was given, with its geometry."""
-        return self._layout.container.pack(self.numpy())
+        container, pixels = self._layout.container, self.numpy()
+        return container.pack(
+            pixels if container.holds_booleans or pixels.dtype != bool else pixels.view(np.uint8)
+        )
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("a DeviceImage cannot become an array without a copy")
         return np.asarray(self.numpy(), dtype)
+
+    def _as_boolean(self) -> "DeviceImage":
+        return _holding(self._series, replace(self._layout, dtype=np.dtype(bool)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _on_host, (self.numpy(), self._layout)
@@ -98,6 +106,13 @@ def layout_of(image: DeviceImage, spacing: object, channel_axis: object) -> Layo
         if value is not None:
             raise ValueError(f"{name} belongs in to_device(); a DeviceImage has its own")
     return image._layout
+
+
+def unpack(image: Any, spacing: object, channel_axis: object) -> tuple[Any, Layout]:
+    """As _containers.unpack, but a DeviceImage stays as it is."""
+    if isinstance(image, DeviceImage):
+        return image, layout_of(image, spacing, channel_axis)
+    return _containers.unpack(image, spacing, channel_axis)
 
 
 def is_one_volume(image: object) -> bool:

@@ -24,10 +24,7 @@ def _prepare(
     **arguments: object,
 ) -> tuple[Job, Any]:
     """The job, and its pixels: a NumPy array, a Dask array or a DeviceImage."""
-    if isinstance(image, _device_image.DeviceImage):
-        pixels, layout = image, _device_image.layout_of(image, spacing, channel_axis)
-    else:
-        pixels, layout = _containers.unpack(image, spacing, channel_axis)
+    pixels, layout = _device_image.unpack(image, spacing, channel_axis)
     values = _arguments.convert(step, arguments, layout)
     backend = choice_in("backend", backend, list(_core.Backend.__members__))
     job = Job(step, values, layout, backend, flag_in("itk_exact", itk_exact))
@@ -48,6 +45,10 @@ def _apply(step: str, signature: inspect.Signature, args: tuple[Any, ...], kwarg
     except TypeError as error:
         raise TypeError(f"{step}(): {error}") from None
     job, pixels = _prepare(step, **arguments)
+    if not _containers.is_dask_array(pixels) and any(
+        _containers.is_dask_array(other.pixels) for other in job.paired()
+    ):
+        raise TypeError(f"{step}() is given a Dask array beside an image that is none; make both Dask arrays")
     if isinstance(pixels, _device_image.DeviceImage):
         return _device_image.apply(job, pixels)
     if _containers.is_dask_array(pixels):

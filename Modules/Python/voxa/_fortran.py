@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _core
-from ._job import Job, Plan, Values
-from ._layout import Container, Grid
+from ._job import Job, Lengths, Plan, Values
+from ._layout import Container, Grid, Layout
 from ._table import PARAMETERS, STEPS
 
 
@@ -34,6 +34,10 @@ def run(plan: Plan, pixels: NDArray[Any]) -> NDArray[Any]:
 def _axis_order_decides(plan: Plan) -> bool:
     """The order of a sum moves a real result by its last bit, which may round an integer the other way."""
     job = plan.job
+    if STEPS[job.step].joins_volumes or not all(
+        isinstance(other.pixels, np.ndarray) for other in job.paired()
+    ):
+        return True
     if plan.output.dtype.kind != "f":
         return not plan.chain.ignores_axis_order
     if not STEPS[job.step].regrids:
@@ -44,9 +48,14 @@ def _axis_order_decides(plan: Plan) -> bool:
 
 
 def _transposed(job: Job) -> Job:
-    layout, grid = job.layout, job.layout.grid
+    job = job.with_paired(
+        lambda other: replace(other, layout=_transposed_layout(other.layout), pixels=other.pixels.T)
+    )
+    grid = job.layout.grid
     values: Values = dict(job.values)
     for name, value in job.values.items():
+        if isinstance(value, Lengths) and PARAMETERS[job.step][name].count is _core.Count.PER_AXIS:
+            values[name] = Lengths(value.values[::-1], value.are_millimetres[::-1])
         if not isinstance(value, list):
             continue
         if PARAMETERS[job.step][name].count is _core.Count.PER_AXIS:
@@ -56,12 +65,16 @@ def _transposed(job: Job) -> Job:
         elif name == "weights":
             radius = np.broadcast_to(np.array(job.values.get("radius", 1), int), grid.dimension)
             values[name] = [float(weight) for weight in np.reshape(value, 2 * radius[::-1] + 1).T.flat]
+    return replace(job, values=values, layout=_transposed_layout(job.layout))
+
+
+def _transposed_layout(layout: Layout) -> Layout:
+    grid = layout.grid
     identity = tuple(map(tuple, np.eye(grid.dimension).tolist()))
-    transposed = replace(
+    return replace(
         layout,
         container=_Transpose(),
         shape=layout.shape[::-1],
         channel_axes=tuple(sorted(len(layout.shape) - 1 - axis for axis in layout.channel_axes)),
         grid=Grid(grid.size[::-1], grid.spacing[::-1], grid.origin[::-1], identity),
     )
-    return replace(job, values=values, layout=transposed)

@@ -29,6 +29,10 @@ class ImageContainer(Container):
         return self.header.unit
 
     @property
+    def dimension(self) -> int:
+        return self.header.dimension
+
+    @property
     def has_palette(self) -> bool:
         return self.header.has_palette
 
@@ -47,7 +51,10 @@ class ImageContainer(Container):
         )
         channel_axes = tuple(axis for axis in range(pixels.ndim) if axis not in places)
         layout = Layout.of(replace(self, spatial=spatial), pixels, channel_axes, grid)
-        return replace(layout, is_labels=header.is_labels, oriented_data=header.oriented_data)
+        series = tuple(axis for axis in channel_axes if names[axis] in _axes.SERIES)
+        return replace(
+            layout, is_labels=header.is_labels, oriented_data=header.oriented_data, series_axes=series
+        )
 
     def on(self, grid: Grid) -> "ImageContainer":
         header, axes = copy.copy(self.header), list(self.spatial)

@@ -59,11 +59,16 @@ class _Image(Container):
     """The geometry of all the image's axes, of which the `spatial` ones are filtered."""
 
     counts_from_x = True
+    holds_booleans = False
 
     spacing: NDArray[np.float64]
     origin: NDArray[np.float64]  # Of the first pixel.
     direction: NDArray[np.float64]
     spatial: tuple[int, ...] = ()
+
+    @property
+    def dimension(self) -> int:
+        return len(self.spacing)
 
     def grid(self, size: tuple[int, ...]) -> Grid:
         axes = list(self.spatial)

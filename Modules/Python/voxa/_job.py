@@ -1,7 +1,7 @@
 """One call of a filter on one layout."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,13 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _core, _runtime
-from ._attachments import SecondImage, Transform
+from ._attachments import PairedImage, SecondImage, Transform
 from ._layout import Container, Grid, Layout
 from ._running import Running, check
 from ._table import PARAMETERS, STEPS, in_python_terms
 from ._warnings import warn
 
-Value = list[float] | SecondImage | Transform
+
+@dataclass(frozen=True)
+class Lengths:
+    """Numbers, of which some are millimetres."""
+
+    values: list[float]
+    are_millimetres: list[bool]
+
+
+Value = list[float] | Lengths | str | SecondImage | Transform | PairedImage | dict[str, PairedImage]
 Values = dict[str, Value]
 
 _ORIENTED_DATA = {
@@ -34,28 +43,67 @@ class Job:
     layout: Layout
     backend: str
     itk_exact: bool
+    findings: Sequence[float] | None = None  # Of the step's survey, if that has been made already.
 
     def grid_owner(self) -> Container | None:
         """Of the second image whose grid the result takes."""
         for name, value in self.values.items():
-            if (
-                isinstance(value, SecondImage)
-                and PARAMETERS[self.step][name].kind is not _core.Kind.TRANSFORM
-            ):
+            if isinstance(value, SecondImage) and PARAMETERS[self.step][name].gives_grid:
                 return value.container
         return None
+
+    def paired(self) -> list[PairedImage]:
+        """In the order in which with_paired() takes them."""
+        found: list[PairedImage] = []
+        for value in self.values.values():
+            found += (
+                value.values()
+                if isinstance(value, dict)
+                else [value]
+                if isinstance(value, PairedImage)
+                else []
+            )
+        return found
+
+    def with_paired(self, change: Callable[[PairedImage], PairedImage]) -> "Job":
+        values = dict(self.values)
+        for name, value in self.values.items():
+            if isinstance(value, dict):
+                values[name] = {key: change(image) for key, image in value.items()}
+            elif isinstance(value, PairedImage):
+                values[name] = change(value)
+        return replace(self, values=values)
 
     def core_arguments(self) -> _core.Arguments:
         arguments = _core.Arguments()
         for name, value in self.values.items():
             parameter = PARAMETERS[self.step][name]
-            if isinstance(value, SecondImage):
+            if isinstance(value, list):
+                arguments.set(parameter, value, ())
+            elif isinstance(value, Lengths):
+                arguments.set(parameter, value.values, value.are_millimetres)
+            elif isinstance(value, str):
+                arguments.set_text(parameter, value)
+            elif isinstance(value, SecondImage):
                 arguments.attach_image(parameter, value.to_core(), value.unit_factor)
             elif isinstance(value, Transform):
                 arguments.attach_transform(parameter, value.to_core())
             else:
-                arguments.set(parameter, value)
+                for key, image in value.items() if isinstance(value, dict) else [("", value)]:
+                    arguments.attach_paired(parameter, image.to_core(), key)
+        if self.findings is not None:
+            arguments.set_findings(self.findings)
         return arguments
+
+
+def in_callers_order(message: str, layout: Layout) -> str:
+    """An array's sizes and spacings are listed from its first axis."""
+    if layout.container.counts_from_x:
+        return message
+    number = r"[\d.e+-]+"
+    return re.sub(
+        rf"{number}( x {number})+", lambda listed: " x ".join(listed[0].split(" x ")[::-1]), message
+    )
 
 
 class Plan:
@@ -75,10 +123,13 @@ class Plan:
         except (ValueError, RuntimeError) as error:  # Nothing has run, so the fault is the caller's.
             axes = layout.reordered(range(layout.grid.dimension))
             message = re.sub(r"(?<=along axis )\d", lambda axis: str(axes[int(axis[0])]), str(error))
-            raise ValueError(in_python_terms(job.step, message)) from None
+            raise ValueError(in_python_terms(job.step, in_callers_order(message, layout))) from None
         self.job, self.chain, self.pixel_type = job, chain, pixel_type
         self.components = () if step.components is _core.Components.ONE else (chain.components,)
         output = layout.on(Grid.of(chain.grid)) if step.regrids else layout
+        if chain.joins_components is not None:
+            output = output.without(output.joined_axes(chain.joins_components))
+            output = replace(output, oriented_data="")
         self.output = replace(
             output,
             container=output.container.after(chain, job.grid_owner()),

@@ -47,11 +47,18 @@ class Container:
     """What the caller keeps pixels in. This base class stands for arrays."""
 
     counts_from_x = False
+    holds_booleans = True
+    indexes_from_x = False  # Whether the caller's own array of the pixels has x first.
 
     @property
     def unit(self) -> str:
         """Of length; empty if it is not known."""
         return ""
+
+    @property
+    def dimension(self) -> int:
+        """How many of its own axes are spatial; 0 if it does not say."""
+        return 0
 
     @property
     def has_palette(self) -> bool:
@@ -88,6 +95,7 @@ class Layout:
     grid: Grid
     is_labels: bool = False
     oriented_data: str = ""  # What has directions in it, such as "vectors".
+    series_axes: tuple[int, ...] = ()  # Those of the channel axes that hold no components, such as time.
 
     @staticmethod
     def of(container: Container, pixels: Any, channel_axes: tuple[int, ...], grid: Grid) -> "Layout":
@@ -102,7 +110,15 @@ class Layout:
     def contents(self) -> _core.Contents:
         is_labels = self.is_labels or self.dtype.kind == "b"
         stored = _arrays.sample_type(self.dtype)
-        return _core.Contents(is_labels, self.oriented_data, stored, not self.container.counts_from_x)
+        channels = [(self.shape[axis], axis not in self.series_axes) for axis in reversed(self.channel_axes)]
+        container = self.container
+        return _core.Contents(
+            is_labels, self.oriented_data, stored, not container.counts_from_x, container.unit, channels
+        )
+
+    @cached_property
+    def channel_shape(self) -> tuple[int, ...]:
+        return tuple(self.shape[axis] for axis in self.channel_axes)
 
     @cached_property
     def axes_from_x(self) -> list[int]:
@@ -121,6 +137,19 @@ class Layout:
         shape = self.shape + lengths
         return replace(
             self, shape=shape, channel_axes=(*self.channel_axes, *range(len(self.shape), len(shape)))
+        )
+
+    def joined_axes(self, joins_components: bool) -> list[int]:
+        return [axis for axis in self.channel_axes if (axis not in self.series_axes) == joins_components]
+
+    def without(self, axes: Sequence[int]) -> "Layout":
+        """Without these channel axes."""
+        kept = [axis for axis in range(len(self.shape)) if axis not in axes]
+        return replace(
+            self,
+            shape=tuple(self.shape[axis] for axis in kept),
+            channel_axes=tuple(kept.index(axis) for axis in self.channel_axes if axis in kept),
+            series_axes=tuple(kept.index(axis) for axis in self.series_axes if axis in kept),
         )
 
     def on(self, grid: Grid) -> "Layout":

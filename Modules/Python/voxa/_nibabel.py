@@ -26,6 +26,9 @@ def is_image(image: object) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class _NibabelImage(ImageContainer):
+    holds_booleans = False
+    indexes_from_x = True
+
     image_class: Any = None
     affine: NDArray[np.float64] | None = None  # The input's, while that holds.
     is_moved: bool = False

@@ -1,11 +1,12 @@
 """Checks the arguments that are images or transforms, and puts them in the space of the filtered image."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from . import _containers, _core, _device_image, _itk_transforms
-from ._attachments import Affine, SecondImage, Transform
+from ._attachments import Affine, PairedImage, SecondImage, Transform
 from ._checks import numbers_in
 from ._layout import Layout
 
@@ -30,6 +31,33 @@ def image_in(name: str, value: Any, parameter: _core.Parameter, layout: Layout) 
             *other.grid.size[::-1], -1
         )
     return SecondImage(other.grid, pixels, other.container, factor)
+
+
+def paired_in(name: str, value: Any, layout: Layout, *, has_any_grid: bool = False) -> PairedImage:
+    """An array has the filtered image's grid. With as many axes as the pixels, it has their channel axes too."""
+    try:
+        if isinstance(value, _device_image.DeviceImage):
+            pixels, other = value, _device_image.layout_of(value, None, None)
+        elif _containers.is_image(value):
+            pixels, other = _containers.unpack(value, None, None)
+        else:
+            if layout.container.indexes_from_x and np.ndim(value) <= layout.grid.dimension:
+                value = value.T if hasattr(value, "T") else np.transpose(value)
+            elif layout.container.indexes_from_x:
+                raise TypeError("beside a nibabel image, an array may have only the spatial axes")
+            has_channels = np.ndim(value) == len(layout.shape)
+            pixels, other = _containers.unpack(value, None, layout.channel_axes if has_channels else None)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{name}: {error}") from None
+
+    if not other.container.counts_from_x and other.grid.dimension == layout.grid.dimension:
+        has_spacing = isinstance(value, _device_image.DeviceImage) and not layout.container.counts_from_x
+        spacing = other.grid.spacing if has_spacing else layout.grid.spacing
+        grid = replace(layout.grid, size=other.grid.size, spacing=spacing)
+        return PairedImage(replace(other, grid=grid), pixels)
+    if other.container.counts_from_x and not layout.container.counts_from_x and not has_any_grid:
+        raise TypeError(f"{name} has geometry, which an array lacks; give the array of its pixels")
+    return PairedImage(other, pixels, _core.unit_factor(other.container.unit, layout.container.unit) or 1.0)
 
 
 def transform_in(

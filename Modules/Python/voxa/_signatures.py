@@ -72,7 +72,7 @@ _PIXELS = {
 def signature(step: str) -> inspect.Signature:
     """Only the image and the step's first argument go by position, so that the table is free to grow."""
     own = _own_arguments(step)
-    by_position = own[:1] if own and own[0].annotation != "bool" else []
+    by_position = own[:1] if own and own[0].annotation != "bool" and own[0].name != "dtype" else []
     return inspect.Signature(
         [inspect.Parameter("image", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
         + [
@@ -91,15 +91,24 @@ def signature(step: str) -> inspect.Signature:
 
 def docstring(step: str) -> str:
     declared = STEPS[step]
-    result = f"Of the same kind as the image. Its pixels have {_PIXELS[declared.yields]}."
+    pixels = _PIXELS.get(declared.yields) or _in_numpys_terms(declared.output)
+    result = f"Of the same kind as the image. Its pixels have {pixels}."
     if declared.components is not _core.Components.ONE:
-        result += " The components lie along a new last axis. For an array they follow the order of its axes."
-    lines = [f"{declared.summary}.", "", f"This is Voxa's {declared.filter}ImageFilter.", ""]
+        result += " The components lie along a new last axis."
+    if declared.components not in (_core.Components.ONE, _core.Components.LIST):
+        result += " For an array they follow the order of its axes."
+    lines = [f"{declared.summary}.", ""]
+    if declared.filter:
+        lines += [f"ITK's filter for this is {declared.filter}ImageFilter.", ""]
     lines += ["Parameters", "----------"]
     for argument in (_IMAGE, *_own_arguments(step), *_COMMON):
         default = "" if argument.default is _REQUIRED else f", default {argument.default!r}"
         lines += [f"{argument.name} : {argument.annotation}{default}", *_indented(argument.help)]
     return "\n".join([*lines, "", "Returns", "-------", "image", *_indented(result), ""])
+
+
+def _in_numpys_terms(text: str) -> str:
+    return text.replace("float", "float32").replace("double", "float64").replace("--itk-exact", "itk_exact")
 
 
 def _indented(text: str) -> list[str]:
@@ -121,10 +130,10 @@ def _annotation(parameter: _core.Parameter) -> str:
         _core.Kind.FLAG: "bool",
         _core.Kind.TYPE: "DTypeLike",
         _core.Kind.CHOICE: f"Literal{parameter.choices}",
-        _core.Kind.IMAGE: "Any",
-        _core.Kind.GRID: "Any",
-        _core.Kind.TRANSFORM: "Any",
-    }[parameter.kind]
+        _core.Kind.TEXT: "str",
+        _core.Kind.NAMED: "Mapping[str, Any]",
+    }.get(parameter.kind, "Any")
+    one += " | str" if parameter.is_length else ""
     annotation = {
         _core.Count.ONE: one,
         _core.Count.PER_AXIS: f"{one} | Sequence[{one}] | NDArray[Any]",
@@ -151,6 +160,10 @@ def _help(name: str, parameter: _core.Parameter) -> str:
         text += " One value, or one for each axis."
     if parameter.kind in (_core.Kind.IMAGE, _core.Kind.GRID):
         text += " An image, or beside an array an array of the same spacing, with any components last."
+    if parameter.is_length:
+        text += " A value may be a length with its unit, such as '5mm'."
+    if parameter.kind in (_core.Kind.PAIRED, _core.Kind.OPERAND, _core.Kind.NAMED):
+        text += " An image has one volume, or one for each of the input's. An array has the input's grid."
     if parameter.kind is _core.Kind.TRANSFORM:
         text += " An affine matrix, a displacement field, or beside an image a SimpleITK or ITK transform."
     if "LPS" in parameter.help:

@@ -28,6 +28,9 @@ FoundDevice Inspect(const cl::Platform& platform, const cl::Device& device) {
   found.limits.megahertz = static_cast<int>(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>());
   found.limits.isGPU = found.info.isGPU;
   found.limits.hasFloat64 = found.info.hasFloat64;
+  found.limits.argumentBytes = device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>();
+  found.limits.dividesExactly =
+      (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   found.limits.sharesHostMemory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != CL_FALSE;
   return found;
 }

@@ -21,7 +21,7 @@ typedef struct {
   int inSize[3];
   int depth;             // The slices that one work-group computes.
 #ifdef IS_BATCH
-  ulong memberBytes[12]; // For each of the kernel's arguments, from one image of the batch to the next.
+  ulong memberBytes[14]; // For each of the kernel's arguments, from one image of the batch to the next.
 #endif
 } Frame;
 

@@ -19,10 +19,12 @@ struct Limits {
   std::size_t workGroupSize = 0;
   std::uint64_t localBytes = 0;
   std::uint64_t largestAllocation = 0;
+  std::size_t argumentBytes = 0; ///< Of all of a kernel's arguments.
   int computeUnits = 0;
   int megahertz = 0;
   bool isGPU = false;
   bool hasFloat64 = false;
+  bool dividesExactly = false; ///< It can round quotients and square roots of floats correctly.
   bool sharesHostMemory = false;
 };
 

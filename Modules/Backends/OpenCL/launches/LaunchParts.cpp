@@ -7,7 +7,7 @@
 namespace voxa::detail::opencl {
 namespace {
 
-constexpr std::size_t kMostArguments = 12; // As in common.cl.
+constexpr std::size_t kMostArguments = 14; // As in common.cl.
 
 /// As in common.cl.
 struct Frame {
@@ -72,8 +72,9 @@ Launch StartLaunch(const std::string& kernel, const Task& task, Work work, const
                    std::size_t threads, std::int64_t depth) {
   const PixelType in = task.inputs[0].format.type;
   const PixelType out = task.output.format.type;
-  const bool usesDouble = !work.isLong && (in == PixelType::Float64 || out == PixelType::Float64 ||
-                                           work.type == PixelType::Float64);
+  const auto isDouble = [](const Volume& volume) { return volume.format.type == PixelType::Float64; };
+  const bool usesDouble = !work.isLong && (std::any_of(task.inputs.begin(), task.inputs.end(), isDouble) ||
+                                           isDouble(task.output) || work.type == PixelType::Float64);
   if (usesDouble && !limits.hasFloat64) {
     throw DeviceError("the device has no fp64, which these pixel types need to give ITK's results");
   }

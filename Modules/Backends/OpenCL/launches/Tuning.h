@@ -39,6 +39,12 @@ inline constexpr TileShapes kRowExtremumTiles = {{{64, 64, 8}, {64, 64, 4}, {32,
 /// The width sets the order of a sum, and so is the same on every device.
 inline constexpr TileShapes kSumTiles = {{{256, 32, 1}, {64, 32, 1}, {32, 32, 1}}};
 
+/// A work-group measures a block of pixels, and each work-item loads `rows` of them ahead.
+inline constexpr TileShapes kBlockTiles = {{{256, 256, 8}, {64, 64, 8}, {32, 32, 8}}};
+/// A histogram of up to this many bins is counted in local memory first.
+inline constexpr std::int64_t kLocalBins = 4096;
+inline constexpr TileShapes kEigenTiles = {{{128, 64, 2}, {64, 32, 2}, {32, 32, 2}}};
+
 /// A window along one axis loads this many taps ahead. Along x, local memory serves the last number at a
 /// time.
 inline constexpr std::int64_t kTapsAhead = 4;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "Samples.h"
+#include "Units.h"
 #include "filtering/Segments.h"
 
 namespace voxa::detail::formats {
@@ -24,7 +25,12 @@ std::string FindOrientedData(const Image& image) {
 
 void TakeGrid(Image& image, const Grid& grid, const Image* owner) {
   if (image.Dimension() == 1) {
-    throw ArgumentError("resampling needs an image of 2 or 3 axes");
+    throw ArgumentError("a step that changes the grid needs an image of 2 or 3 axes");
+  }
+  if (owner == nullptr && grid.direction != image.geometry.direction && !image.takesOtherGrid) {
+    // It keeps its space, but what its header says of its axes no longer holds.
+    image.takesOtherGrid = true;
+    image.gridHeader = image.fileHeader;
   }
   image.geometry = grid;
   image.isRegridded = true;
@@ -38,7 +44,30 @@ void TakeGrid(Image& image, const Grid& grid, const Image* owner) {
   }
 }
 
+/// An axis of no known kind holds channels if it runs faster than a spatial one, and otherwise a series.
+bool IsOfComponents(const Image& image, std::size_t place) {
+  const Axis& axis = image.axes[place];
+  return axis.HoldsComponents() ||
+         (axis.kind.empty() &&
+          std::any_of(image.axes.begin() + static_cast<std::ptrdiff_t>(place), image.axes.end(),
+                      [](const Axis& later) { return later.isSpatial; }));
+}
+
+void DropJoinedAxes(Image& image, bool components) {
+  for (std::size_t place = image.axes.size(); place-- > 0;) {
+    if (!image.axes[place].isSpatial && IsOfComponents(image, place) == components) {
+      image.axes.erase(image.axes.begin() + static_cast<std::ptrdiff_t>(place));
+    }
+  }
+  if (image.diffusion && static_cast<std::int64_t>(image.diffusion->size()) != image.SamplesPerPixel()) {
+    image.diffusion.reset();
+  }
+}
+
 const char* KindOf(Components components, int count) {
+  if (components == Components::List) {
+    return "";
+  }
   const char* matrix = count == 3 ? "2D-symmetric-matrix" : "3D-symmetric-matrix";
   return components == Components::Gradient       ? "covariant-vector"
          : components == Components::Displacement ? "vector"
@@ -48,30 +77,35 @@ const char* KindOf(Components components, int count) {
 } // namespace
 
 Contents ContentsOf(const Image& image) {
-  return {image.isLabels, FindOrientedData(image), WideTraits(image.type)};
+  Contents contents{image.isLabels, FindOrientedData(image), WideTraits(image.type), false,
+                    UnitFactor(image.unit, "mm").value_or(1)};
+  for (std::size_t place = 0; place < image.axes.size(); ++place) {
+    if (!image.axes[place].isSpatial) {
+      contents.channels.push_back({image.axes[place].size, IsOfComponents(image, place)});
+    }
+  }
+  return contents;
 }
 
 Image HeaderAfter(const Image& image, const Chain& chain, const Image* gridOwner) {
   const std::vector<Chain::Stage>& stages = chain.Stages();
-  const auto anyStep = [&](const auto& test) {
-    return std::any_of(stages.begin(), stages.end(),
-                       [&](const Chain::Stage& stage) { return test(*stage.step); });
-  };
   Image output = image.WithoutSamples();
   const PixelFormat format = chain.OutputFormat();
   output.type = chain.KeepsType() ? image.type : ToSampleType(format.type);
-  if (anyStep([](const Step& step) { return step.regrids; })) {
+  if (std::any_of(stages.begin(), stages.end(),
+                  [](const Chain::Stage& stage) { return stage.step->regrids; })) {
     TakeGrid(output, chain.OutputGrid(), gridOwner);
   }
   if (const Components components = stages.back().step->components; components != Components::One) {
     output.axes.insert(output.axes.begin(),
                        {format.components, false, KindOf(components, format.components)});
   }
-  if (anyStep([](const Step& step) { return !step.KeepsType() && step.yields != Yields::Chosen; })) {
-    output.keepsQuantity = false;
+  if (const std::optional<bool> components = chain.JoinsComponents()) {
+    DropJoinedAxes(output, *components);
   }
-  if (image.isLabels && !chain.GivesLabels()) {
-    output.isLabels = false;
+  output.keepsQuantity = output.keepsQuantity && chain.KeepsQuantity();
+  output.isLabels = chain.GivesLabels();
+  if (image.isLabels && !(chain.GivesLabels() && chain.KeepsQuantity())) {
     output.palette.clear();
     DropSegmentKeys(output);
   }

@@ -30,6 +30,9 @@ struct Grid : Geometry {
   Extent UnitRadius() const { return {1, 1, dimension == 3 ? 1 : 0}; }
 };
 
+/// For left, posterior and superior, the image's axis that lies most nearly along it.
+std::array<int, 3> NearestAxes(const Matrix& direction);
+
 /// Within the space of the first axes, and with stock ITK's bits.
 IndexToPoint ToPoint(const Geometry& geometry, int dimension = 3);
 

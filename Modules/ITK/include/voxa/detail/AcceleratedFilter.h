@@ -7,15 +7,12 @@
 #include <type_traits>
 #include <typeinfo>
 
-#include "voxa/Backend.h"
-#include "voxa/detail/Error.h"
-#include "voxa/detail/FilterDriver.h"
-#include "voxa/detail/ImageAccess.h"
-#include "voxa/detail/ItkGlobals.h"
+#include "voxa/detail/DrivenFilter.h"
 
 namespace voxa::detail {
 
-enum class OutputPixels { Scalar, Vector };
+/// The input is scalar, but for FromVectors.
+enum class OutputPixels { Scalar, Vector, FromVectors };
 
 /// The image that an operation takes as its input.
 template <typename TStock>
@@ -27,51 +24,29 @@ struct MainInput {
 /// Turns the stock filter TStock into the Voxa filter TSelf. TSelf befriends this class and gives it
 /// `Operation Describe(const ImageFacts&)`, which is only compiled for accelerated image types.
 template <typename TSelf, typename TStock, OutputPixels VOutput = OutputPixels::Scalar>
-class AcceleratedFilter : private ItkThreadsStarter, public TStock, public FilterDriver {
+class AcceleratedFilter : public DrivenFilter<TSelf, TStock> {
   using Input = typename MainInput<TStock>::Type;
   using Output = typename TStock::OutputImageType;
 
 public:
-  using Self = TSelf;
-  using Superclass = TStock;
-  using Pointer = itk::SmartPointer<TSelf>;
-  using ConstPointer = itk::SmartPointer<const TSelf>;
-
-  static Pointer New() {
-    Pointer filter = new TSelf;
-    filter->UnRegister();
-    return filter;
-  }
-  itk::LightObject::Pointer CreateAnother() const override { return New().GetPointer(); }
-  Pointer Clone() const { return dynamic_cast<TSelf*>(this->InternalClone().GetPointer()); }
-
   /** Updates the filter, but leaves the result on the device if it was computed there. Needs a GPUImage
    * output. */
   template <typename TOutput = Output, typename = std::enable_if_t<std::is_base_of_v<ResidentImage, TOutput>>>
   void UpdateOnDevice() {
-    DriveUpdateOnDevice();
-    if (GetLastRun().backend == Backend::OpenCL) {
+    this->DriveUpdateOnDevice();
+    if (this->GetLastRun().backend == Backend::OpenCL) {
       this->GetOutput()->Upload(); // In case an earlier Update() had done the work.
     }
   }
 
   void PropagateRequestedRegion(itk::DataObject* output) override {
-    DrivePropagation([&] { TStock::PropagateRequestedRegion(output); });
-  }
-
-  void UpdateOutputData(itk::DataObject* output) override {
-    DriveUpdate([&] { TStock::UpdateOutputData(output); });
+    this->DrivePropagation([&] { TStock::PropagateRequestedRegion(output); });
   }
 
 protected:
-  AcceleratedFilter() : FilterDriver(static_cast<TStock&>(*this)) {}
+  AcceleratedFilter() = default;
 
-  void GenerateData() override { DriveGeneration(); }
-
-  void PrintSelf(std::ostream& stream, itk::Indent indent) const override {
-    TStock::PrintSelf(stream, indent);
-    PrintBackend(stream, indent);
-  }
+  void GenerateData() override { this->DriveGeneration(); }
 
   /// Throws NotAccelerated unless the boundary condition is the one that repeats the edge pixel.
   template <typename TImage>
@@ -81,14 +56,14 @@ protected:
     }
   }
 
-private:
-  /// Whether stock's BeforeThreadedGenerateData must run. TSelf may hide this.
-  static constexpr bool kNeedsStockHooks = true;
-  static constexpr bool kIsAccelerated =
-      ImageLayout<Input>::kIsScalar && unsigned{Input::ImageDimension} == unsigned{Output::ImageDimension} &&
-      (VOutput == OutputPixels::Scalar ? ImageLayout<Output>::kIsScalar : ImageLayout<Output>::kIsKnown);
+  using Ports = FilterDriver::Ports;
 
-  std::optional<Ports> GetPorts() const final {
+  static constexpr bool kIsAccelerated =
+      (VOutput == OutputPixels::FromVectors ? ImageLayout<Input>::kIsKnown : ImageLayout<Input>::kIsScalar) &&
+      unsigned{Input::ImageDimension} == unsigned{Output::ImageDimension} &&
+      (VOutput == OutputPixels::Vector ? ImageLayout<Output>::kIsKnown : ImageLayout<Output>::kIsScalar);
+
+  std::optional<Ports> GetPorts() const override {
     if constexpr (kIsAccelerated) {
       if (const Input* input = MainInput<TStock>::Of(*this)) {
         return Ports{MakePort(*input), MakePort(*this->GetOutput())};
@@ -97,16 +72,24 @@ private:
     return std::nullopt;
   }
 
+private:
+  friend DrivenFilter<TSelf, TStock>;
+
+  /// Whether stock's BeforeThreadedGenerateData must run. TSelf may hide this.
+  static constexpr bool kNeedsStockHooks = true;
+
+  static TSelf* Construct() { return new TSelf; }
+
   Operation GetOperation() final {
     if constexpr (kIsAccelerated) {
-      return static_cast<TSelf*>(this)->Describe(ImageFacts{
-          GridOf(*MainInput<TStock>::Of(*this)), *ImageLayout<Input>::kType, *ImageLayout<Output>::kType});
-    } else {
-      throw NotAccelerated("its pixel types, dimension or image classes are not accelerated");
+      if (const std::optional<Ports> ports = this->GetPorts()) {
+        const auto& input = static_cast<const itk::ImageBase<Output::ImageDimension>&>(*ports->input.image);
+        return static_cast<TSelf*>(this)->Describe(
+            ImageFacts{GridOf(input), ports->input.buffered.format.type, *ImageLayout<Output>::kType});
+      }
     }
+    throw this->UnknownTypes();
   }
-
-  bool IsSubclassed() const final { return typeid(*this) != typeid(TSelf); }
 
   void BeginGeneration() final {
     if constexpr (kIsAccelerated) {
@@ -120,7 +103,7 @@ private:
     }
   }
 
-  void EndGeneration() final { this->AfterThreadedGenerateData(); }
+  void EndGeneration() override { this->AfterThreadedGenerateData(); }
   void GenerateWithStock() final { TStock::GenerateData(); }
 
   bool MayRunInPlace() const {

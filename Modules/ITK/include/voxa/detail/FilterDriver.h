@@ -25,7 +25,7 @@ public:
 protected:
   struct Ports {
     ImagePort input;
-    ImagePort output;
+    ImagePort output; ///< It has no image if the filter is a sink, which only measures.
   };
 
   struct Looping {
@@ -44,6 +44,9 @@ protected:
 
   /// The counts of the last run, unless stock ITK made it. One that it does not have is 0.
   std::uint64_t GetCount(std::size_t index) const { return index < m_Counts.size() ? m_Counts[index] : 0; }
+
+  /// The input's, and then the second ones.
+  std::vector<ImagePort> GetInputPorts() const;
 
   void PrintBackend(std::ostream& stream, itk::Indent indent) const;
 
@@ -75,8 +78,9 @@ private:
   virtual void Restart() {}
   virtual void Iterate(LoopState& /*state*/) {}
 
-  /// The input's, and then the second ones.
-  std::vector<ImagePort> GetInputPorts() const;
+  /// For a sink, whose operation is only an estimate.
+  virtual void Measure(const Surveyor& /*surveyor*/) {}
+
   bool IsPlain() const;
   bool CanTakeOnDevice(const itk::DataObject* image) const;
   static bool IsUpdatedQuietly(const itk::DataObject* input, const itk::DataObject* image);
@@ -86,10 +90,12 @@ private:
   Estimate LookAhead();
   void WithInputs(std::vector<Array> inputs, const std::function<void(std::vector<Array>&)>& use);
   void Deliver(const ImagePort& port, const Array& output);
+  void EndHandoffs();
 
   RunReport Generate();
   RunReport RunStock(const std::string& reason, bool staysWithStock);
   RunReport RunOperation(const Operation& operation, const BackendRequest& request);
+  RunReport RunMeasurement(const Operation& operation, const BackendRequest& request);
   RunReport RunLoop(const Operation& operation, const BackendRequest& request);
   /// The last result's device memory, which the next may reuse once it has its own host buffer.
   Array PeekOutput() const;

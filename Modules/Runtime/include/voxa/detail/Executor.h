@@ -73,6 +73,12 @@ public:
   /// to write, that input is left stale and without a device copy.
   void Run(const Graph& graph, std::vector<Array>& inputs, std::vector<Array>& outputs, const Box& box);
 
+  /// Computes outputs that describe the inputs, whole and on the host. They do not count as transfers.
+  std::vector<Array> Measure(const Graph& graph, std::vector<Array>& inputs);
+
+  /// Gives an input that several runs will read a copy on the device, if that is in use and has ample room.
+  void Keep(Array& array);
+
   // The rest is for loops, whose images stay whole where they were computed. If the device fails, the CPU
   // repeats the steps since the last Fetch, and goes on from there.
 
@@ -98,6 +104,8 @@ public:
   RunReport Report() const;
 
 private:
+  void Run(const Graph& graph, std::vector<Array>& inputs, std::vector<Array>& outputs, const Box& box,
+           Delivery delivery);
   template <typename Work>
   void Attempt(const Work& work);
   void Use(std::unique_ptr<DeviceProcessor> device);
@@ -127,6 +135,11 @@ Estimate EstimateChain(const Operation& operation, const RunOptions& options,
 
 /// Gives the array a device copy, if there is a device with room for it.
 void TryUpload(Array& array, const Threads& threads);
+
+/// Puts members of arrays of one shape, each named by its array and its place there, into one batch. It
+/// shares their memory where it can, and stays on the device if they are all there alone.
+Array Stack(const std::vector<std::pair<Array*, std::int64_t>>& members, const Threads& threads,
+            std::uint64_t& downloadedBytes);
 
 /// Brings stale host pixels up to date, and returns the bytes that this moved.
 std::uint64_t Refresh(Array& array, const Threads& threads);

@@ -29,6 +29,9 @@ struct Graph {
   /// A run is asked for a box of the first. Any other with the same bounds is computed on that box too, and
   /// the rest are computed whole.
   std::vector<Value> outputs;
+  /// The places of nodes before which the CPU finishes all earlier ones on the whole image. Each phase is
+  /// then cut into slabs by itself, which saves memory where only some of them need whole lines along z.
+  std::vector<std::size_t> phases;
 
   explicit Graph(PixelFormat input);
 
@@ -39,6 +42,9 @@ struct Graph {
 
   /// Gives the last node a table of this many counts, as a further output. See Core/Counts.h.
   void AddCounts(std::size_t counts);
+
+  /// The next node begins a phase.
+  void BeginPhase() { phases.push_back(nodes.size()); }
 
   /// The result of the last node, or else the first input.
   Value Last() const { return nodes.empty() ? 0 : nodes.back().output; }

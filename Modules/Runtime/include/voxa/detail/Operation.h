@@ -6,6 +6,7 @@
 
 #include "voxa/detail/Graph.h"
 #include "voxa/detail/Grid.h"
+#include "voxa/detail/Survey.h"
 #include "voxa/detail/Volume.h"
 
 namespace voxa::detail {
@@ -36,10 +37,12 @@ struct Loop {
 
 /// A filter with its parameters, ready for the executor. Its graph's first inputs are the image and its
 /// second images. If it has a loop, the graph is one iteration, and only tells what the loop costs and reads.
+/// If it has a survey, the graph is a guess at the one that will be planned, and serves likewise.
 struct Operation : Graph {
   std::vector<Array> secondImages;
   std::optional<Grid> grid; ///< The output's, unless that is the input's.
   std::optional<Loop> loop;
+  std::optional<Survey> survey;
 
   explicit Operation(PixelType input) : Graph(PixelFormat{input}) {}
   explicit Operation(Graph graph) : Graph(std::move(graph)) {}
@@ -52,6 +55,13 @@ struct Operation : Graph {
     return arrays;
   }
 };
+
+/// `guess` is any findings that give the usual graph.
+inline Operation Surveying(Survey survey, const Findings& guess) {
+  Operation operation(survey.plan(guess));
+  operation.survey = std::move(survey);
+  return operation;
+}
 
 inline Operation SingleNode(const ImageFacts& images, Engine engine, int components = 1) {
   Operation operation(images.input);

@@ -15,4 +15,7 @@ struct DiscreteGaussianParameters {
 
 Operation DiscreteGaussian(const ImageFacts& images, const DiscreteGaussianParameters& parameters);
 
+/// With the sampled Gaussian that FSL, SPM and SciPy mean. The sigmas are in pixels.
+Operation SampledGaussian(const ImageFacts& images, const Triple& sigmas);
+
 } // namespace voxa::detail

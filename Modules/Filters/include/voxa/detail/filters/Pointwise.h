@@ -23,6 +23,10 @@ void AddClamp(Graph& graph, double lower, double upper, PixelType output);
 /// To the nearest value within the range of `stored`, which is an integer type. NaN becomes 0.
 void AddRounding(Graph& graph, const PixelTraits& stored, PixelType output);
 
+/// A cast that counts the pixels that do not fit, if any could fail to. They are rounded and clamped, or with
+/// quirks they wrap.
+void AddCountedCast(Graph& graph, PixelType output, bool repeatsQuirks);
+
 Operation Cast(const ImageFacts& images);
 Operation BinaryThreshold(const ImageFacts& images, double lower, double upper, double inside,
                           double outside);
@@ -31,9 +35,5 @@ Operation Clamp(const ImageFacts& images, double lower, double upper);
 /// Saturates at the ends of the output type. If it `counts`, it has two: of the pixels below, and of those
 /// above.
 Operation ShiftScale(const ImageFacts& images, double shift, double scale, bool counts);
-
-/// A cast with one count, of the pixels that do not fit. They are rounded and clamped, or with quirks they
-/// wrap.
-Operation CountedCast(const ImageFacts& images);
 
 } // namespace voxa::detail

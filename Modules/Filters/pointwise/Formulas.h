@@ -1,0 +1,30 @@
+#pragma once
+
+#include "Engines/expression/Expression.h"
+#include "voxa/detail/Operation.h"
+
+/// What the pointwise filters are written with.
+namespace voxa::detail {
+
+/// Whether each value of `narrow` is one of `wide`.
+bool Holds(PixelType wide, PixelType narrow);
+
+/// A type that holds every value of both, and is not double unless it must be.
+PixelType CommonType(PixelType a, PixelType b);
+
+/// Float, or double if float cannot hold the type.
+constexpr PixelType RealType(PixelType type) {
+  return FitsFloat(type) ? PixelType::Float32 : PixelType::Float64;
+}
+
+/// Starts a formula, whose first term is its first input's pixel.
+Formula FormulaIn(PixelType arithmetic);
+
+inline constexpr Formula::Term kPixel = 0;
+
+/// Adds a node that reads the graph's last result, component by component, and its counts if it has any.
+void AddExpression(Graph& graph, Expression expression, PixelType output);
+
+Operation Applying(Expression expression, const ImageFacts& images);
+
+} // namespace voxa::detail
