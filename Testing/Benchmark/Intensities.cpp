@@ -166,13 +166,13 @@ std::vector<Race> RacesOn() {
           RaceOf<StatisticsImageFilter<Image>>("Statistics", kAsItIs),
           RaceOf<MinimumMaximumImageFilter<Image>>("MinimumMaximum", kAsItIs),
           RaceOf<Statistics::ImageToHistogramFilter<Image>>("ImageToHistogram", binned),
-          RaceOf<Statistics::MaskedImageToHistogramFilter<Image, Image>>("MaskedImageToHistogram",
-                                                                         [=](auto& filter, const Size& size) {
-                                                                           binned(filter, size);
-                                                                           filter.SetMaskImage(
-                                                                               Input<Image>(size, Blobs));
-                                                                           filter.SetMaskValue(0);
-                                                                         }),
+          RaceOf<Statistics::MaskedImageToHistogramFilter<Image, Image>>(
+              "MaskedImageToHistogram",
+              [=](auto& filter, const Size& size) {
+                binned(filter, size);
+                filter.SetMaskImage(Input<Image>(size, Blobs));
+                filter.SetMaskValue(typename Image::PixelType{});
+              }),
           RaceOf<HistogramMatchingImageFilter<Image, Image>>(
               "HistogramMatching",
               [](auto& filter, const Size& size) { filter.SetReferenceImage(Input<Image>(size, Texture)); },

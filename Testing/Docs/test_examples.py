@@ -53,10 +53,10 @@ def _files(tmp_path, monkeypatch):
     Path("Data").symlink_to(BRAIN.parent)
     shutil.copy(BRAIN, ".")
     Path("scans/s1").mkdir(parents=True)
-    for (
-        name
-    ) in "ct.nrrd moving.nrrd fixed.nrrd brain.nii.gz labels.nii.gz t1.nii.gz scans/s1/t1.nii.gz".split():
-        voxa.write(voxa.Image(VOLUME), name)
+    for name in ("ct", "moving", "fixed", "liver"):
+        voxa.write(voxa.Image(VOLUME), f"{name}.nrrd")
+    for name in ("brain", "labels", "t1", "pre", "post", "scans/s1/t1", "scans/s1/t1_brain"):
+        voxa.write(voxa.Image(VOLUME), f"{name}.nii.gz")
     weighted = voxa.Image(np.stack([VOLUME, VOLUME]), axes=("list", "z", "y", "x"))
     weighted.b_values, weighted.b_vectors = [0, 1000], [[0, 0, 0], [1, 0, 0]]
     for name in ("dwi.nii.gz", "dwi.nhdr"):

@@ -96,6 +96,8 @@ void CheckFunctors(const Trial& trial, Random& random, bool isConstant) {
 
 TEMPLATE_TEST_CASE("Arithmetic has the bits of stock's functors", "[arithmetic]",
                    (std::tuple<short, unsigned char, unsigned char>), (std::tuple<int, short, float>),
+                   (std::tuple<unsigned char, unsigned char, signed char>),
+                   (std::tuple<unsigned short, unsigned char, short>),
                    (std::tuple<unsigned, unsigned, unsigned>), (std::tuple<float, short, short>),
                    (std::tuple<float, double, float>)) {
   using A = std::tuple_element_t<0, TestType>;

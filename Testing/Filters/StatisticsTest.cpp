@@ -111,9 +111,13 @@ TEST_CASE("Statistics repeat their bits, whatever the threads and the slabs", "[
 }
 
 template <typename TFilter, typename TConfigure>
-void CheckHistogram(const Trial& trial, Random& random, const TConfigure& complete) {
+void CheckHistogram(Trial trial, Random& random, const TConfigure& complete) {
   const auto bins = random.OneOf<std::size_t>({1, 2, 100, 256, 5000});
   const bool findsRange = random.Chance(0.6);
+  // Stock's search for the range starts afresh after each NaN.
+  std::replace_if(
+      trial.input.values.begin(), trial.input.values.end(),
+      [=](double value) { return findsRange && std::isnan(value); }, 0);
   const int pieces = findsRange ? 1 : trial.pieces;
   const double lower = random.OneOf({-500.0, 0.0, -0.5});
   const double upper = random.OneOf({255.5, 1000.0, 256.0});
@@ -158,6 +162,21 @@ TEMPLATE_TEST_CASE("Histograms are stock's", "[statistics]", Floats, Shorts, Byt
   ForEachSeed(25, [](Random& random) {
     CheckHistogram<Statistics::ImageToHistogramFilter<TestType>>(
         RandomTrial(random, 3, *detail::ImageLayout<TestType>::kType), random, [](auto& /*filter*/) {});
+  });
+}
+
+TEST_CASE("A histogram's range passes over NaN", "[statistics]") {
+  const Box box{{}, {4, 1, 1}};
+  const Picture picture{3, {PixelType::Float32}, {box}, box, {-7, 90, NAN, 5}};
+  ForEachTarget([&](Backend backend) {
+    using Filter = Statistics::ImageToHistogramFilter<Floats>;
+    const auto filter = Measured<Filter>(picture, backend, 1, [](auto& each) {
+      Filter::HistogramSizeType size(1);
+      size[0] = 10;
+      each.SetHistogramSize(size);
+    });
+    CHECK(filter->GetOutput()->GetBinMin(0, 0) == -7);
+    CHECK(filter->GetOutput()->GetBinMax(0, 9) == Approx(90.1).margin(0.01));
   });
 }
 

@@ -75,7 +75,9 @@ def test_eigenvalues_are_written_and_reduced(command, extension):
     save("a.nii")
     command.succeed("-i", "a.nii", "-o", f"all.{extension}", "hessian-eigenvalues", "--sigma", "3")
     command.succeed("-i", f"all.{extension}", "-o", "apart.nii", "reduce", "--how", "min")
-    command.succeed("-i", "a.nii", "-o", "joined.nii", *"hessian-eigenvalues --sigma 3 reduce --how min".split())
+    command.succeed(
+        "-i", "a.nii", "-o", "joined.nii", *"hessian-eigenvalues --sigma 3 reduce --how min".split()
+    )
     assert load("apart.nii").shape == (8, 9, 10)
     np.testing.assert_array_equal(load("apart.nii"), load("joined.nii"))
 
@@ -85,7 +87,9 @@ def test_stats(command):
     values = pixels[mask > 0]
     arguments = ["stats", "=a,b.nii", "--mask", "mask.nii", "--percentiles", "95,5"]
     expected = {"count": values.size, "nanCount": 0}
-    expected |= {name: pytest.approx(getattr(values, name)()) for name in ("min", "max", "mean", "std", "sum")}
+    expected |= {
+        name: pytest.approx(getattr(values, name)()) for name in ("min", "max", "mean", "std", "sum")
+    }
     percentiles = np.percentile(values, [95, 5]).tolist()
     assert json.loads(command.succeed(*arguments, "--json")) == {
         "file": "=a,b.nii",

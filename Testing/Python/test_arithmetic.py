@@ -104,7 +104,9 @@ def test_the_longest_expression_and_the_most_images(backend):
 
 def test_grids_match_within_a_thousandth_of_a_pixel():
     def image(**changes):
-        return voxa.Image(noise(), **{"spacing": (1, 2, 3), "direction": np.reshape(OBLIQUE, (3, 3))} | changes)
+        return voxa.Image(
+            noise(), **{"spacing": (1, 2, 3), "direction": np.reshape(OBLIQUE, (3, 3))} | changes
+        )
 
     assert not voxa.subtract(image(), image(origin=(5e-4, 0, 0))).array.any()
     for changes, word in [
@@ -129,7 +131,14 @@ def test_one_volume_pairs_with_each_of_a_series(backend):
 def test_a_device_images_operators():
     a, b = noise(), noise(seed=2) + 1
     x, y = voxa.to_device(a), voxa.to_device(b)
-    for expression in ("x + y", "2 - x", "x * y / 3", "-abs(x - y)", "x ** 2", "(x > y) & ~(x == 3) | (y <= 9)"):
+    for expression in (
+        "x + y",
+        "2 - x",
+        "x * y / 3",
+        "-abs(x - y)",
+        "x ** 2",
+        "(x > y) & ~(x == 3) | (y <= 9)",
+    ):
         actual = eval(expression, {"x": x, "y": y})
         assert isinstance(actual, voxa.DeviceImage)
         assert_same(actual.numpy(), eval(expression, {"x": a, "y": b}))

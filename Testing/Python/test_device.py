@@ -1,6 +1,7 @@
 """Device images, devices and run reports."""
 
 import pickle
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -186,3 +187,18 @@ def test_a_machine_without_a_device(monkeypatch, tmp_path):
             print(error)
     """)
     assert printed.startswith("[] False 48 cpu\nno_device\ncannot run on OpenCL")
+
+
+def test_a_repeated_call_reads_its_own_images_and_keeps_none():
+    image = voxa.to_device(noise())
+    for seed in range(2, 5):
+        a, b = noise(seed=seed), noise(seed=seed + 9)
+        other = voxa.to_device(a)
+        references = sys.getrefcount(other)
+        assert_same(voxa.subtract(image, other).numpy(), noise() - a)
+        assert_same(voxa.calc(image, "a - b", images={"b": voxa.to_device(b), "a": other}).numpy(), a - b)
+        assert (
+            voxa.crop(image, to=voxa.to_device(np.pad(a[seed:] + 1, [(seed, 0), (0, 0), (0, 0)]))).shape[0]
+            == 11 - seed
+        )
+        assert sys.getrefcount(other) == references

@@ -228,7 +228,9 @@ def test_the_command_and_python_agree(name):
             voxa.write(arguments[key], text := f"{key}.nrrd")
         option = "--" + key.replace("new_", "").replace("_", "-")
         options.append(option if value is True else f"{option}={text}")
-    types = TYPES if name in ("resample", "gaussian", "cast") else np.roll(TYPES, VOLUME_FILTERS.index(name))[::4]
+    types = (
+        TYPES if name in ("resample", "gaussian", "cast") else np.roll(TYPES, VOLUME_FILTERS.index(name))[::4]
+    )
     for dtype in ["uint8"] if name in ("fast_corners", "match_histogram") else types:
         voxa.write(oblique(noise(dtype=dtype) // 8), "in.nrrd")
         for exact in ([], ["--itk-exact"]):

@@ -31,7 +31,9 @@ def test_crop(backend):
 def test_pad(backend):
     image = nibabel.Nifti1Image(noise(dtype="int16"), AFFINE)
     padded = voxa.pad(image, 1, before=(0, 2, 4), fill=-5, backend=backend)
-    assert_same(np.asanyarray(padded.dataobj), np.pad(image.dataobj, [(1, 1), (3, 1), (5, 1)], constant_values=-5))
+    assert_same(
+        np.asanyarray(padded.dataobj), np.pad(image.dataobj, [(1, 1), (3, 1), (5, 1)], constant_values=-5)
+    )
     check(padded.slicer[1:-1, 3:-1, 5:-1], image)
     assert voxa.pad(image, size=16, backend=backend).shape == (16, 16, 17)
 
@@ -61,6 +63,8 @@ def test_reorient_is_nibabels(backend):
     orientations = nibabel.orientations
     for pairs in itertools.permutations(["LR", "PA", "IS"]):
         for code in itertools.product(*pairs):
-            change = orientations.ornt_transform(nibabel.io_orientation(AFFINE), orientations.axcodes2ornt(code))
+            change = orientations.ornt_transform(
+                nibabel.io_orientation(AFFINE), orientations.axcodes2ornt(code)
+            )
             check(voxa.reorient(image, "".join(code), backend=backend), image.as_reoriented(change))
     assert nibabel.aff2axcodes(voxa.reorient(image).affine) == ("R", "A", "S")

@@ -30,14 +30,18 @@ def test_fwhm_gives_scipys_gaussian(backend):
 def test_antialiasing_removes_what_the_new_grid_cannot_hold(backend):
     stripes = np.tile(np.float32([0, 100]), (30, 45))
     assert np.ptp(voxa.resample(stripes, 3, backend=backend)) == 100
-    np.testing.assert_allclose(voxa.resample(stripes, 3, antialias=True, backend=backend)[:, 1:-1], 50, atol=2)
+    np.testing.assert_allclose(
+        voxa.resample(stripes, 3, antialias=True, backend=backend)[:, 1:-1], 50, atol=2
+    )
     assert_same(voxa.resample(stripes, 0.5, antialias=True), voxa.resample(stripes, 0.5))
 
 
 def test_any_steps_type_can_be_chosen(backend):
     pixels = noise(dtype="uint8")
     real = voxa.gaussian(pixels.astype("float32"), backend=backend)
-    np.testing.assert_allclose(voxa.gaussian(pixels, dtype="float32", backend=backend), real, 1e-6, strict=True)
+    np.testing.assert_allclose(
+        voxa.gaussian(pixels, dtype="float32", backend=backend), real, 1e-6, strict=True
+    )
     assert_same(voxa.divide(pixels, 3, dtype="int16", backend=backend), np.rint(pixels / 3).astype("int16"))
     with pytest.warns(RuntimeWarning, match="clamped"):
         assert_same(voxa.add(pixels, 99, dtype=np.uint8, backend=backend), pixels.clip(0, 156) + 99)

@@ -22,10 +22,13 @@ namespace {
 // Conversions are plain loops, which the compiler vectorises for the instruction set at hand.
 
 template <typename Pixel, typename Work>
-void LoadAs(const std::byte* pixels, std::size_t count, Work scale, Work* HWY_RESTRICT row) {
+void LoadAs(const std::byte* pixels, std::size_t count, [[maybe_unused]] Work scale, Work* HWY_RESTRICT row) {
   const auto* HWY_RESTRICT values = reinterpret_cast<const Pixel*>(pixels);
   for (std::size_t i = 0; i < count; ++i) {
-    row[i] = static_cast<Work>(values[i]) * scale;
+    row[i] = static_cast<Work>(values[i]);
+    if constexpr (std::is_floating_point_v<Work>) {
+      row[i] *= scale;
+    }
   }
 }
 
@@ -236,7 +239,8 @@ HWY_AFTER_NAMESPACE();
 
 VOXA_EXPORT_ROWS(CurrentRowLibrary, hwy::TargetName(HWY_TARGET),
                  {kFunctions<float>, kFunctions<double>, kIntegerFunctions<std::int32_t>,
-                  kIntegerFunctions<std::uint32_t>},
+                  kIntegerFunctions<std::uint32_t>, kIntegerFunctions<std::uint8_t>,
+                  kIntegerFunctions<std::int16_t>, kIntegerFunctions<std::uint16_t>},
                  Stream)
 
 #if HWY_ONCE

@@ -16,7 +16,7 @@ inline constexpr std::size_t kVectorBytes = 64;
 inline constexpr std::size_t kCacheLineBytes = 64;
 
 /// The vector code that engines share: arithmetic on rows of `Work`, which is float or double. Rows
-/// of 32-bit integers can only be loaded and stored.
+/// of integers can only be loaded, with no scale, and stored.
 ///
 /// Image memory is touched for exactly `count` pixels. Rows of Work are touched up to the next whole vector,
 /// so that every pixel goes through the same instructions; RowBuffer leaves that room.
@@ -42,7 +42,8 @@ struct RowFunctions {
 struct RowLibrary {
   const char* instructionSet;
   std::tuple<RowFunctions<float>, RowFunctions<double>, RowFunctions<std::int32_t>,
-             RowFunctions<std::uint32_t>>
+             RowFunctions<std::uint32_t>, RowFunctions<std::uint8_t>, RowFunctions<std::int16_t>,
+             RowFunctions<std::uint16_t>>
       byType;
   /// Copies past the cache. The thread must call hwy::FlushStream() before another reads the copy.
   void (*stream)(const std::byte* from, std::size_t bytes, std::byte* to);

@@ -2,6 +2,7 @@
 #include "Core/Counts.h"
 #include "Engines/expression/Evaluator.h"
 #include "Engines/expression/Expression.h"
+#include "Engines/expression/NarrowType.h"
 
 namespace voxa::detail::cpu {
 namespace {
@@ -115,6 +116,11 @@ private:
 void Run(const Expression& expression, const Task& task, const Threads& threads) {
   if (task.output.format.components > 1) {
     return Run(expression, AsScalars(task), threads);
+  }
+  if (const std::optional<PixelType> narrow = NarrowType(expression, task)) {
+    return (narrow == PixelType::UInt8   ? RunExpression<std::uint8_t>
+            : narrow == PixelType::Int16 ? RunExpression<std::int16_t>
+                                         : RunExpression<std::uint16_t>)(expression, task, threads);
   }
   if (expression.formula.WrapsRound()) {
     const bool isSigned = expression.formula.Arithmetic() == PixelType::Int32;

@@ -23,6 +23,10 @@ namespace {
 
 using Kind = Formula::Kind;
 
+/// The processor does not read far enough ahead by itself, since the loads come in bursts.
+template <typename Work>
+constexpr std::size_t kAhead = 2048 / sizeof(Work);
+
 template <typename Work, typename Vector>
 HWY_INLINE auto IsAtMost(Vector a, Vector b) {
   if constexpr (std::is_integral_v<Work>) {
@@ -53,9 +57,7 @@ HWY_INLINE auto Passes(Vector a, Vector b, Vector c) {
 template <Kind Function, typename Work, typename Vector>
 HWY_INLINE Vector ComputeReal(Vector a) {
   const Tag<Work> d;
-  if constexpr (Function == Kind::Abs) {
-    return hn::Abs(a);
-  } else if constexpr (Function == Kind::Floor) {
+  if constexpr (Function == Kind::Floor) {
     return hn::Floor(a);
   } else if constexpr (Function == Kind::Nearest) {
     return hn::Round(a);
@@ -102,7 +104,11 @@ HWY_INLINE Vector Compute(Vector a, Vector b, Vector c) {
     return Compute<Kind::Clamp, Work>(hn::IfThenElseZero(hn::Eq(a, a), hn::Round(a)), b, c);
   } else if constexpr (Operation == Kind::Select) {
     return hn::IfThenElse(hn::Eq(a, hn::Zero(d)), c, b);
-  } else if constexpr (Operation >= Kind::Abs) {
+  } else if constexpr (Operation == Kind::Abs && std::is_unsigned_v<Work>) {
+    return a;
+  } else if constexpr (Operation == Kind::Abs) {
+    return hn::Abs(a);
+  } else if constexpr (Operation > Kind::Abs) {
     return ComputeReal<Operation, Work>(a);
   } else {
     return hn::IfThenElseZero(Passes<Operation, Work>(a, b, c), hn::Set(d, 1));
@@ -115,8 +121,13 @@ void ApplyAs(const Operands<Work>& operands, std::size_t count, Work* out) {
   const Operands<Work> own = operands; // A store cannot change these.
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     const auto at = [&](const Operand<Work>& operand) HWY_ATTR {
-      return operand.row != nullptr ? hn::LoadU(d, operand.row + i) : hn::Set(d, operand.constant);
+      if (operand.row == nullptr) {
+        return hn::Set(d, operand.constant);
+      }
+      hwy::Prefetch(operand.row + i + kAhead<Work>);
+      return hn::LoadU(d, operand.row + i);
     };
+    hwy::Prefetch(out + i + kAhead<Work>);
     hn::StoreU(Compute<Operation, Work>(at(own[0]), at(own[1]), at(own[2])), d, out + i);
   }
 }
@@ -130,6 +141,8 @@ void ApplyOneByOne(const Operands<Work>& operands, std::size_t count, Work* out)
     [[maybe_unused]] const Work b = own[1].row != nullptr ? own[1].row[i] : own[1].constant;
     if constexpr (Operation == Kind::Divide) {
       out[i] = ConvertPixel<Work>(static_cast<double>(a) / (b == 0 ? 1 : b)); // Exact for 32-bit integers.
+    } else if constexpr (Operation == Kind::Multiply) {
+      out[i] = static_cast<Work>(a * b);
     } else if constexpr (Operation == Kind::Power) {
       out[i] = std::pow(a, b);
     } else {
@@ -145,11 +158,12 @@ using Applier = void (*)(const Operands<Work>&, std::size_t, Work*);
 template <Kind Operation, typename Work>
 constexpr Applier<Work> ApplierOf() {
   constexpr bool kIsForReals =
-      Operation >= Kind::Abs || Operation == Kind::Round || Operation == Kind::IsFinite;
+      Operation > Kind::Abs || Operation == Kind::Round || Operation == Kind::IsFinite;
   constexpr bool kIsForIntegers = Operation >= Kind::And && Operation <= Kind::Xor;
   if constexpr (Operation < Kind::Add || (std::is_integral_v<Work> ? kIsForReals : kIsForIntegers)) {
     return nullptr;
-  } else if constexpr (Operation >= Kind::Power || (Operation == Kind::Divide && std::is_integral_v<Work>)) {
+  } else if constexpr (Operation >= Kind::Power || (Operation == Kind::Divide && std::is_integral_v<Work>) ||
+                       (Operation == Kind::Multiply && sizeof(Work) == 1)) {
     return ApplyOneByOne<Operation, Work>;
   } else {
     return ApplyAs<Operation, Work>;
@@ -197,9 +211,7 @@ template <typename Work, typename... Vectors>
 HWY_INLINE void ApplyToVectors(const std::vector<UnaryTerm<Work>>& terms, const Work* in, std::size_t left,
                                Work* out, Vectors... values) {
   const Tag<Work> d;
-  // The processor does not read far enough ahead by itself, since the loads come in bursts.
-  constexpr std::size_t kAhead = 2048 / sizeof(Work);
-  ((values = hn::LoadU(d, in), hwy::Prefetch(in + kAhead), in += hn::Lanes(d)), ...);
+  ((values = hn::LoadU(d, in), hwy::Prefetch(in + kAhead<Work>), in += hn::Lanes(d)), ...);
   for (const UnaryTerm<Work>& term : terms) {
     ApplyIfItIs<Kind::Add>(term, left, values...) || ApplyIfItIs<Kind::Multiply>(term, left, values...) ||
         ApplyIfItIs<Kind::Clamp>(term, left, values...) || ApplyIfItIs<Kind::Round>(term, left, values...) ||
@@ -281,4 +293,5 @@ constexpr FormulaSteps<Work> kIntegerSteps = {Apply<Work>, nullptr, nullptr, nul
 HWY_AFTER_NAMESPACE();
 
 VOXA_EXPORT_ROWS(FormulaRows, kFormulaSteps<float>, kFormulaSteps<double>, kIntegerSteps<std::int32_t>,
-                 kIntegerSteps<std::uint32_t>)
+                 kIntegerSteps<std::uint32_t>, kIntegerSteps<std::uint8_t>, kIntegerSteps<std::int16_t>,
+                 kIntegerSteps<std::uint16_t>)

@@ -49,7 +49,8 @@ struct FormulaSteps {
 };
 
 using FormulaFunctions = std::tuple<FormulaSteps<float>, FormulaSteps<double>, FormulaSteps<std::int32_t>,
-                                    FormulaSteps<std::uint32_t>>;
+                                    FormulaSteps<std::uint32_t>, FormulaSteps<std::uint8_t>,
+                                    FormulaSteps<std::int16_t>, FormulaSteps<std::uint16_t>>;
 
 /// As compiled for the instruction set at hand.
 const FormulaFunctions& FormulaRows();

@@ -133,9 +133,11 @@ Operation Transform(const ImageFacts& images, Unary kind) {
   if (kind == Unary::Abs && Traits(images.input).lowest == 0) {
     return Cast(images);
   }
-  Formula formula = FormulaIn(kind == Unary::Abs    ? RealType(images.input)
-                              : AllowsFloat(images) ? PixelType::Float32
-                                                    : PixelType::Float64);
+  const bool squaresFitInt = LargestMagnitude(images.input) <= 0x1p15;
+  Formula formula = FormulaIn(kind == Unary::Abs                       ? RealType(images.input)
+                              : kind == Unary::Square && squaresFitInt ? PixelType::Int32
+                              : AllowsFloat(images)                    ? PixelType::Float32
+                                                                       : PixelType::Float64);
   constexpr std::array kTerms = {Kind::Abs, Kind::Exp, Kind::Log, Kind::Sqrt,
                                  Kind::Multiply}; // In the order of Unary.
   const Formula::Term result = formula.Apply(kTerms[static_cast<std::size_t>(kind)], kPixel, kPixel);

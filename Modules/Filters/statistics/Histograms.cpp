@@ -58,6 +58,24 @@ std::vector<double> TurningPoints(const StockHistogram& histogram,
   return points;
 }
 
+/// Keeps the arrays that stock's search takes, since each is an allocation.
+class Counter {
+public:
+  explicit Counter(StockHistogram& histogram) : m_Histogram(histogram) {}
+
+  void Add(double value, std::uint64_t count) {
+    m_Value[0] = value;
+    if (count != 0 && m_Histogram.GetIndex(m_Value, m_Index)) {
+      m_Histogram.IncreaseFrequencyOfIndex(m_Index, count);
+    }
+  }
+
+private:
+  StockHistogram& m_Histogram;
+  StockHistogram::MeasurementVectorType m_Value = One<StockHistogram::MeasurementVectorType>(0);
+  StockHistogram::IndexType m_Index = One<StockHistogram::IndexType>(0);
+};
+
 } // namespace
 
 StockHistogram::Pointer MakeHistogram(std::size_t bins, double lower, double upper) {
@@ -70,23 +88,18 @@ StockHistogram::Pointer MakeHistogram(std::size_t bins, double lower, double upp
 }
 
 void CountInto(StockHistogram& histogram, double value, std::uint64_t count) {
-  if (count == 0) {
-    return;
-  }
-  StockHistogram::IndexType index(1);
-  if (histogram.GetIndex(One<StockHistogram::MeasurementVectorType>(value), index)) {
-    histogram.IncreaseFrequencyOfIndex(index, count);
-  }
+  Counter(histogram).Add(value, count);
 }
 
 void CountInto(StockHistogram& histogram, const Surveyor& surveyor, const Sample& sample,
                const std::optional<std::array<double, 2>>& bounds) {
   const std::vector<double> points = TurningPoints(histogram, bounds);
   const std::vector<std::uint64_t> counts = surveyor({sample, Intervals{points}}).counts;
+  Counter counter(histogram);
   for (std::size_t interval = 0; interval < counts.size(); ++interval) {
     const double least = interval == 0 ? -HUGE_VAL : points[interval - 1];
     if (!bounds || (least >= (*bounds)[0] && least <= (*bounds)[1])) {
-      CountInto(histogram, least, counts[interval]);
+      counter.Add(least, counts[interval]);
     }
   }
 }

@@ -8,7 +8,7 @@ import numpy as np
 from . import _image_container, _itk_images, _nibabel
 from ._checks import channel_axes_in, numbers_in, unmasked
 from ._image import Image
-from ._layout import Container, Grid, Layout
+from ._layout import ARRAYS, Grid, Layout
 
 # With these directions, physical coordinates and vectors come in the order of the array's axes.
 _EXCHANGE = {2: ((0.0, 1.0), (1.0, 0.0)), 3: ((0.0, 0.0, 1.0), (0.0, 1.0, 0.0), (1.0, 0.0, 0.0))}
@@ -55,7 +55,7 @@ def _unpack_array(image: Any, spacing: object, channel_axis: object) -> tuple[An
     channel_axes = channel_axes_in(channel_axis, pixels.ndim)
     size = [length for axis, length in enumerate(pixels.shape) if axis not in channel_axes][::-1]
     grid = Grid(tuple(size), _spacing(spacing, len(size)), (0.0,) * len(size), _EXCHANGE[len(size)])
-    return pixels, Layout.of(Container(), pixels, channel_axes, grid)
+    return pixels, Layout.of(ARRAYS, pixels, channel_axes, grid)
 
 
 def _spacing(spacing: object, dimension: int) -> tuple[float, ...]:

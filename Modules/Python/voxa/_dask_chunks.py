@@ -26,7 +26,7 @@ def x_first(layout: Layout, values: Sequence[int], missing: int) -> list[int]:
 
 
 def in_chunks_of(array: Any, layout: Layout, other: PairedImage) -> Any:
-    """The paired pixels with the array's axes and chunks. For one volume, the channel axes have the length 1."""
+    """The paired pixels with the array's axes and chunks. One volume has channel axes of length 1."""
     own = other.layout
     pixels = (
         other.pixels if isinstance(other.pixels, da.Array) else da.from_array(np.asarray(other.pixels), -1)

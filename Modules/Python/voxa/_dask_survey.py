@@ -1,4 +1,4 @@
-"""Measures a Dask array exactly. Each of the library's questions is put to every chunk, and the answers are merged."""
+"""Measures a Dask array exactly. Each question is put to every chunk, and the answers are merged."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

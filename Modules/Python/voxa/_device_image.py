@@ -68,6 +68,10 @@ class DeviceImage(Operators):
             raise ValueError("a DeviceImage cannot become an array without a copy")
         return np.asarray(self.numpy(), dtype)
 
+    def _kind(self) -> object:
+        """All that a plan depends on."""
+        return self._layout, self._series.type
+
     def _as_boolean(self) -> "DeviceImage":
         return _holding(self._series, replace(self._layout, dtype=np.dtype(bool)))
 
@@ -120,13 +124,12 @@ def is_one_volume(image: object) -> bool:
     return isinstance(image, DeviceImage) and image._series.is_one_volume
 
 
-def apply(job: Job, image: DeviceImage) -> DeviceImage:
-    series = image._series
-    if job.itk_exact and image.dtype.kind in "iu" and image.dtype.itemsize == 8:
-        # The device may hold them in double, though they fit the type that ITK needs.
-        series = _arrays.to_series(image.numpy(), job.layout.axes_from_x)
-    plan = Plan(job, series.type)
-    plan.warn()
+def series_for(job: Job, image: DeviceImage) -> _core.Series:
+    """The device may hold 64-bit integers in double, though they fit the type that ITK needs."""
+    return _arrays.to_series(image.numpy(), job.layout.axes_from_x) if job.itk_exact else image._series
+
+
+def run(plan: Plan, series: _core.Series) -> DeviceImage:
     return _holding(plan.run(series, None), plan.output)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _arguments, _arrays, _containers, _core, _device_image, _fortran, _recent, _signatures
 from ._checks import choice_in, flag_in
@@ -49,24 +48,29 @@ def _apply(step: str, signature: inspect.Signature, args: tuple[Any, ...], kwarg
         _containers.is_dask_array(other.pixels) for other in job.paired()
     ):
         raise TypeError(f"{step}() is given a Dask array beside an image that is none; make both Dask arrays")
-    if isinstance(pixels, _device_image.DeviceImage):
-        return _device_image.apply(job, pixels)
     if _containers.is_dask_array(pixels):
         from . import _dask
 
         return _dask.apply(job, pixels)
-    series = None
+    is_on_device = isinstance(pixels, _device_image.DeviceImage)
     if job.layout.dtype.kind in "iu" and job.layout.dtype.itemsize == 8:  # Their values decide their type.
-        series = _arrays.to_series(pixels, job.layout.axes_from_x)
-        plan = Plan(job, series.type)
-    else:
-        plan = Plan(job, _core.working_type(_arrays.sample_type(job.layout.dtype)))
+        series = (
+            _device_image.series_for(job, pixels)
+            if is_on_device
+            else _arrays.to_series(pixels, job.layout.axes_from_x)
+        )
+        return _run(Plan(job, series.type), pixels, series)
+    sample_type = _arrays.sample_type(job.layout.dtype)
+    plan = Plan(job, pixels._series.type if is_on_device else _core.working_type(sample_type))
+    if args and (pixels is args[0] or not is_on_device):  # A palette may have changed it.
         _recent.remember(step, args, kwargs, plan)
-    return _run(plan, pixels, series)
+    return _run(plan, pixels)
 
 
-def _run(plan: Plan, pixels: NDArray[Any], series: _core.Series | None = None) -> Any:
+def _run(plan: Plan, pixels: Any, series: _core.Series | None = None) -> Any:
     plan.warn()
+    if isinstance(pixels, _device_image.DeviceImage):
+        return _device_image.run(plan, series or pixels._series)
     if pixels.flags.fnc and not plan.job.layout.container.counts_from_x:
         return _fortran.run(plan, pixels)
     series = series or _arrays.to_series(pixels, plan.job.layout.axes_from_x)

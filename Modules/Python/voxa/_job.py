@@ -1,5 +1,6 @@
 """One call of a filter on one layout."""
 
+import copy
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -72,7 +73,7 @@ class Job:
                 values[name] = {key: change(image) for key, image in value.items()}
             elif isinstance(value, PairedImage):
                 values[name] = change(value)
-        return replace(self, values=values)
+        return Job(self.step, values, self.layout, self.backend, self.itk_exact, self.findings)
 
     def core_arguments(self) -> _core.Arguments:
         arguments = _core.Arguments()
@@ -111,15 +112,9 @@ class Plan:
 
     def __init__(self, job: Job, pixel_type: _core.PixelType) -> None:
         step, layout = STEPS[job.step], job.layout
+        self._facts = layout.grid.to_core(), pixel_type, layout.contents(), job.itk_exact
         try:
-            chain = _core.Chain(
-                step,
-                job.core_arguments(),
-                layout.grid.to_core(),
-                pixel_type,
-                layout.contents(),
-                job.itk_exact,
-            )
+            chain = _core.Chain(step, job.core_arguments(), *self._facts)
         except (ValueError, RuntimeError) as error:  # Nothing has run, so the fault is the caller's.
             axes = layout.reordered(range(layout.grid.dimension))
             message = re.sub(r"(?<=along axis )\d", lambda axis: str(axes[int(axis[0])]), str(error))
@@ -139,6 +134,21 @@ class Plan:
         ).with_components(self.components)
         self._warnings = [in_python_terms(job.step, message) for message in chain.warnings]
         self._backend = _core.Backend[job.backend]
+
+    def without_pixels(self) -> "Plan":
+        """It keeps no paired image alive, and cannot run before with_pixels() has given it others."""
+        plan = copy.copy(self)
+        plan.job = self.job.with_paired(lambda image: replace(image, pixels=None))
+        del plan.chain
+        return plan
+
+    def with_pixels(self, pixels: Sequence[Any]) -> "Plan":
+        """For paired images of the same layouts and types."""
+        plan, others = object.__new__(Plan), iter(pixels)
+        job = self.job.with_paired(lambda image: PairedImage(image.layout, next(others), image.unit_factor))
+        vars(plan).update(vars(self), job=job)
+        plan.chain = _core.Chain(STEPS[job.step], job.core_arguments(), *self._facts)
+        return plan
 
     def warn(self) -> None:
         """Says what is amiss with the call, though it has a result."""

@@ -37,10 +37,18 @@ class Grid:
         return Grid(tuple(grid.size[axes]), tuple(grid.spacing[axes]), tuple(grid.origin[space]), direction)
 
     def to_core(self) -> _core.Grid:
+        return self._in_core
+
+    @cached_property
+    def _in_core(self) -> _core.Grid:
         spacing, origin = three(self.spacing, 1.0), three(self.origin, 0.0)
         return _core.Grid(
             self.dimension, three(self.size, 1), spacing, origin, three_by_three(self.direction)
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The extension's grid cannot be pickled."""
+        return Grid, (self.size, self.spacing, self.origin, self.direction)
 
 
 class Container:
@@ -82,6 +90,9 @@ class Container:
 
     def pack(self, pixels: NDArray[Any]) -> Any:
         return pixels
+
+
+ARRAYS = Container()
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def image_in(name: str, value: Any, parameter: _core.Parameter, layout: Layout) 
 
 
 def paired_in(name: str, value: Any, layout: Layout, *, has_any_grid: bool = False) -> PairedImage:
-    """An array has the filtered image's grid. With as many axes as the pixels, it has their channel axes too."""
+    """An array has the filtered image's grid. With as many axes, it has its channel axes too."""
     try:
         if isinstance(value, _device_image.DeviceImage):
             pixels, other = value, _device_image.layout_of(value, None, None)

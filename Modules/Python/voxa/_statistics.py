@@ -17,7 +17,7 @@ from ._running import Running, check
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Statistics:
-    """Of the values that are not NaN, as NumPy defines them. With none, all but the counts and the sum are NaN."""
+    """Of the values that are not NaN, as NumPy defines them. With none, the sum is 0 and the rest NaN."""
 
     count: int
     nan_count: int
@@ -47,7 +47,7 @@ def statistics(
     image : array, Dask array, Image, DeviceImage, or a nibabel, SimpleITK or ITK image
         A Dask array is computed now, a chunk at a time: once, and up to six more times for percentiles.
     mask : the same, optional
-        Only the pixels where it is neither 0 nor NaN count. It has one volume, or one for each of the image's.
+        Only the pixels where it is neither 0 nor NaN count. It has one volume, or as many as the image.
     percentiles : numbers from 0 to 100, optional
     channel_axis : int | Sequence[int], optional
         The axes that a mask of one volume lacks. For an array they are by default all but the last three.
