@@ -44,7 +44,7 @@ __attribute__((always_inline)) void Load(Frame frame, EACH_INPUT(DECLARE) Layout
                                          int row, bool isThere, WORK* terms) {
   const int components[] = {COMPONENTS};
 #define CONSTANT(place, b, c) formula.constants[place]
-#define PIXEL(n, component, c) (isThere ? (WORK)input##n[INDEX_IN(n) * components[n] + component] : 0)
+#define PIXEL(n, component, c) (WORK)(isThere ? input##n[INDEX_IN(n) * components[n] + component] : 0)
 #define ALONG(axis, place, stride) \
   Difference(input0 + INDEX_IN(0), formula.origin[axis] + place, frame.inSize[axis], stride)
 #define SQUARES(u, v, w) fma(u, u, fma(v, v, (w) * (w)))
