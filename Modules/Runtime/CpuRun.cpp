@@ -107,6 +107,7 @@ std::size_t RunOnCpu(const Graph& graph, const Box& box, Processor& processor, G
       return RunInSlabs(phase, box, processor, runner, read, outputs);
     }
     std::vector<Array> results;
+    results.reserve(phase.outputs.size());
     for (const Value value : phase.outputs) {
       results.push_back({sized.Shape(value, sized.Bounds(value))});
     }

@@ -125,7 +125,8 @@ void CheckMatching(Random& random, const Trial& trial) {
     configure(*filter);
     RunFilter(*filter, trial);
     std::vector<double> numbers;
-    const std::array<const typename Filter::HistogramType*, 3> all = {filter->GetSourceHistogram(), filter->GetReferenceHistogram(), filter->GetOutputHistogram()};
+    const std::array<const typename Filter::HistogramType*, 3> all = {
+        filter->GetSourceHistogram(), filter->GetReferenceHistogram(), filter->GetOutputHistogram()};
     for (const auto* histogram : all) {
       for (std::size_t bin = 0; bin < histogram->Size(); ++bin) {
         numbers.push_back(histogram->GetBinMax(0, bin));

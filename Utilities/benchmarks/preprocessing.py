@@ -68,7 +68,7 @@ def main() -> None:
     }
     target = cupy.empty_like(a)
     copy = milliseconds(awaited(lambda: target.data.copy_from_device(a.data, a.nbytes)), 200)
-    print(f"{voxa.last_run().device}; CuPy {cupy.__version__}. A copy takes {copy:.3f} ms.\n")
+    print(f"{voxa.last_run()}\n\nCuPy {cupy.__version__}. A copy takes {copy:.3f} ms.\n")
     print("| Work | Peer, ms | Voxa, ms | Times faster | Voxa / moving its bytes | Voxa / copy |")
     print("| --- | --: | --: | --: | --: | --: |")
     for title, (ours, theirs, images) in cases.items():

@@ -25,7 +25,7 @@ template <typename Pixel, typename Work>
 void LoadAs(const std::byte* pixels, std::size_t count, [[maybe_unused]] Work scale, Work* HWY_RESTRICT row) {
   const auto* HWY_RESTRICT values = reinterpret_cast<const Pixel*>(pixels);
   for (std::size_t i = 0; i < count; ++i) {
-    row[i] = static_cast<Work>(values[i]);
+    row[i] = ConvertPixel<Work>(values[i]);
     if constexpr (std::is_floating_point_v<Work>) {
       row[i] *= scale;
     }

@@ -145,7 +145,7 @@ private:
     }
     VisitPixelType(format.type, [&](auto zero) {
       for (std::int64_t i = 0; i < count; ++i) {
-        row[i] = static_cast<Work>(
+        row[i] = ConvertPixel<Work>(
             reinterpret_cast<const decltype(zero)*>(pixels)[i * format.components + component]);
       }
     });

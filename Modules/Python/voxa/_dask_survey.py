@@ -79,7 +79,7 @@ def _either(own: Callable[[Any], Any], other: _core.Series | None, backend: str)
 
 def _surveyor(array: Any, masks: Any, layout: Layout, backend: str) -> Callable[[Any], Any]:
     chunks = array.to_delayed()
-    mask_chunks = np.broadcast_to(None if masks is None else masks.to_delayed(), chunks.shape)
+    mask_chunks = np.broadcast_to(np.array(None) if masks is None else masks.to_delayed(), chunks.shape)
     shared = delayed(layout, traverse=False)
 
     def surveyor(question: Any) -> Any:

@@ -93,11 +93,10 @@ def _as_they_lie(
 ) -> tuple[_core.Series, _core.PairedImage | None]:
     """The order of the pixels does not matter here, so an array in Fortran order is not copied."""
     if isinstance(pixels, _device_image.DeviceImage):
-        return pixels._series, mask and mask.to_core()
+        return pixels._series, None if mask is None else mask.to_core()
     may_turn = mask is None or (
         isinstance(mask.pixels, np.ndarray) and mask.layout.grid.size == layout.grid.size
     )
     order = slice(None, None, -1 if pixels.flags.fnc and may_turn else 1)
-    return _arrays.to_series(pixels, layout.axes_from_x[order]), mask and mask.to_core(
-        mask.layout.axes_from_x[order]
-    )
+    series = _arrays.to_series(pixels, layout.axes_from_x[order])
+    return series, None if mask is None else mask.to_core(mask.layout.axes_from_x[order])

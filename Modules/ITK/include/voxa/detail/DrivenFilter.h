@@ -40,7 +40,7 @@ protected:
   }
 
   static NotAccelerated UnknownTypes() {
-    return NotAccelerated("its pixel types, dimension or image classes are not accelerated");
+    return NotAccelerated{"its pixel types, dimension or image classes are not accelerated"};
   }
 
 private:

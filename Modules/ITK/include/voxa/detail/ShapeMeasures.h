@@ -9,12 +9,10 @@
 namespace voxa::detail {
 
 /// Whether the image's pixels are the symmetric tensors of its own space.
-template <typename TImage>
+template <typename TImage, typename TPixel = typename TImage::PixelType>
 inline constexpr bool kHoldsHessians =
-    std::is_same_v<typename TImage::PixelType,
-                   itk::SymmetricSecondRankTensor<float, TImage::ImageDimension>> ||
-    std::is_same_v<typename TImage::PixelType,
-                   itk::SymmetricSecondRankTensor<double, TImage::ImageDimension>>;
+    std::is_same_v<TPixel, itk::SymmetricSecondRankTensor<float, TImage::ImageDimension>> ||
+    std::is_same_v<TPixel, itk::SymmetricSecondRankTensor<double, TImage::ImageDimension>>;
 
 template <typename TInputImage, typename TOutputImage>
 ShapeMeasure MeasureOf(const itk::HessianToObjectnessMeasureImageFilter<TInputImage, TOutputImage>& filter) {
