@@ -1,4 +1,5 @@
 set(VOXA_ITK_MODULES ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITKCommon ITKCurvatureFlow
+                     ITKConnectedComponents ITKImageLabel ITKRegionGrowing
                      ITKDisplacementField ITKDistanceMap ITKImageFeature ITKImageFilterBase ITKImageFunction
                      ITKImageGradient ITKImageGrid ITKImageIntensity ITKMathematicalMorphology
                      ITKImageStatistics ITKSmoothing ITKStatistics ITKThresholding ITKTransform)

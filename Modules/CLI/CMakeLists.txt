@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_executable(VoxaCommand ${sources})
 voxa_set_compile_options(VoxaCommand)
 voxa_precompile_standard_headers(VoxaCommand)

@@ -23,12 +23,15 @@ inline std::vector<std::uint64_t> ReadCounts(const Volume& table) {
   return counts;
 }
 
+inline void AddToCount(std::uint64_t count, std::uint32_t* halves) {
+  const std::uint64_t total = count + halves[0] + (std::uint64_t{halves[1]} << 32);
+  halves[0] = static_cast<std::uint32_t>(total);
+  halves[1] = static_cast<std::uint32_t>(total >> 32);
+}
+
 inline void AddToCounts(const std::vector<std::uint64_t>& counts, const Volume& table) {
-  auto* halves = reinterpret_cast<std::uint32_t*>(table.host);
-  for (const std::uint64_t count : counts) {
-    const std::uint64_t total = count + halves[0] + (std::uint64_t{halves[1]} << 32);
-    *halves++ = static_cast<std::uint32_t>(total);
-    *halves++ = static_cast<std::uint32_t>(total >> 32);
+  for (std::size_t index = 0; index < counts.size(); ++index) {
+    AddToCount(counts[index], reinterpret_cast<std::uint32_t*>(table.host) + 2 * index);
   }
 }
 

@@ -101,6 +101,29 @@ void RequireSameVolumes(const std::string& name, const PairedImage& image, const
   }
 }
 
+std::int64_t JoinChannels(std::optional<bool> joinsComponents, StepContext& context) {
+  const std::vector<ChannelAxis>& channels = context.contents.channels;
+  const auto has = [&](bool components) {
+    return std::any_of(channels.begin(), channels.end(),
+                       [=](const ChannelAxis& channel) { return channel.holdsComponents == components; });
+  };
+  if (!joinsComponents && has(true) && has(false)) {
+    throw ArgumentError("the image has both components and a series, so across must say which");
+  }
+  const bool components = joinsComponents.value_or(has(true));
+  if (!has(components)) {
+    throw ArgumentError(!joinsComponents ? "the image has no axis of components or time to reduce"
+                        : components     ? "the image has no components"
+                                         : "the image is no series");
+  }
+  std::int64_t count = 1;
+  for (const ChannelAxis& channel : channels) {
+    count *= channel.holdsComponents == components ? channel.size : 1;
+  }
+  context.joinsComponents = components;
+  return count;
+}
+
 Array UseVolumes(const std::string& name, const PairedImage& image, StepContext& context) {
   RequireSameVolumes(name, image, context.contents);
   context.paired.push_back(image.volumes);

@@ -19,4 +19,13 @@ Array UseVolumes(const std::string& name, const PairedImage& image, StepContext&
 /// The same, for an image that must also have the input's grid.
 Array UsePaired(const std::string& name, const PairedImage& image, const Grid& grid, StepContext& context);
 
+/// Tells the context that the step joins the components, or else the series, and returns how many values that
+/// joins. With no choice it is those that the image has.
+std::int64_t JoinChannels(std::optional<bool> joinsComponents, StepContext& context);
+
+/// The smallest type that numbers so many.
+constexpr PixelType TypeOfClasses(std::int64_t count) {
+  return count <= 1 << 8 ? PixelType::UInt8 : count <= 1 << 16 ? PixelType::UInt16 : PixelType::UInt32;
+}
+
 } // namespace voxa::detail

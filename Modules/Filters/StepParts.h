@@ -23,9 +23,17 @@ std::vector<Step> MatchingSteps();
 std::vector<Step> ReductionSteps();
 std::vector<Step> LatticeSteps();
 std::vector<Step> VesselSteps();
+std::vector<Step> LabelSteps();
 
-/// The one that a step which resamples was given, or else its default.
-Interpolation InterpolationOf(const Arguments& arguments, bool keepsLabels);
+/// Whether a step that resamples only copies values, given whether its default keeps labels.
+bool OnlyPicksPixels(const Arguments& arguments, bool keepsLabels);
+
+/// The parameters `lower` and `upper`.
+std::vector<Parameter> Bounds();
+
+/// Their values as pixels of this type; nothing if no pixel lies between them.
+std::optional<std::pair<double, double>> BoundsWithin(PixelType type, bool isWhole,
+                                                      const Arguments& arguments);
 
 /// Throws ArgumentError, which blames this argument, if a window that costs time for each of its pixels has
 /// too many of them.
@@ -48,6 +56,7 @@ struct Declared : Parameter {
 
   Declared PerAxis() const { return With(&Parameter::count, Count::PerAxis); }
   Declared List() const { return With(&Parameter::count, Count::List); }
+  Declared Points() const { return With(&Parameter::count, Count::Points); }
   Declared In(const std::string& units) const { return With(&Parameter::unit, units); }
   Declared From(double least, double most = Range().most) const {
     return With(&Parameter::range, Range{least, most});

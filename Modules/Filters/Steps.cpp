@@ -144,8 +144,8 @@ const std::vector<Step>& AllSteps() {
     std::vector<Step> steps;
     for (const auto group :
          {MeanSteps, DiscreteGaussianSteps, RecursiveGaussianSteps, DenoisingSteps, DiffusionSteps,
-          GradientSteps, StencilSteps, VesselSteps, MorphologySteps, ResamplingSteps, LatticeSteps,
-          PointwiseSteps, ArithmeticSteps, IntensitySteps, MatchingSteps, ReductionSteps}) {
+          GradientSteps, StencilSteps, VesselSteps, MorphologySteps, LabelSteps, ResamplingSteps,
+          LatticeSteps, PointwiseSteps, ArithmeticSteps, IntensitySteps, MatchingSteps, ReductionSteps}) {
       const std::vector<Step> more = group();
       steps.insert(steps.end(), more.begin(), more.end());
     }
@@ -163,7 +163,7 @@ const std::vector<Step>& AllSteps() {
 
 bool BlendsLabels(const Step& step, const Arguments& arguments, bool isItkExact) {
   if (step.yields == Yields::Rounded && step.regrids) {
-    return InterpolationOf(arguments, !isItkExact) != Interpolation::Nearest;
+    return !OnlyPicksPixels(arguments, !isItkExact);
   }
   const bool compares = step.yields == Yields::Same || step.yields == Yields::Mask ||
                         step.yields == Yields::Varies || step.takes == Takes::Stored;

@@ -39,7 +39,12 @@ struct Parameter {
     Operand,   ///< A PairedImage or a real number.
     Named      ///< PairedImages, each with a name.
   };
-  enum class Count { One, PerAxis, List };
+  enum class Count {
+    One,
+    PerAxis,
+    List,
+    Points ///< A list with one for each axis of each point.
+  };
   struct Range {
     double least = -std::numeric_limits<double>::max();
     double most = std::numeric_limits<double>::max();
@@ -212,8 +217,13 @@ struct Step {
   /// It makes one volume of several, which its operation is given as the slices of one, each with all its
   /// rows.
   bool joinsVolumes = false;
+  /// The same if it is given this argument. They then follow each other along z instead.
+  // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
+  std::string joinsWith{};
   // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
   std::string output{}; ///< Its type in words, if that varies.
+
+  bool Joins(const Arguments& arguments) const { return joinsVolumes || arguments.Has(joinsWith); }
 
   /// Whether it always does.
   bool KeepsType() const {

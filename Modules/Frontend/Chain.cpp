@@ -117,11 +117,11 @@ void Chain::Add(const Step& step, Arguments arguments) {
   AddStage(step, arguments, context);
 
   const PixelType output = OutputFormat().type;
+  const bool isKept = step.KeepsType() && !context.joinsComponents; // Joined classes give their numbers.
   const bool keepsType =
-      context.keepsType ||
-      (step.KeepsType() && !(isItkExact && step.yields == Yields::Evolved && Stored().isInteger));
+      context.keepsType || (isKept && !(isItkExact && step.yields == Yields::Evolved && Stored().isInteger));
   const bool onlyPicks = context.keepsType || step.yields == Yields::Same;
-  const bool keepsValues = context.keepsType || step.KeepsType() || step.yields == Yields::Chosen;
+  const bool keepsValues = context.keepsType || isKept || step.yields == Yields::Chosen;
   m_OwesRounding = keepsType && !isItkExact && Stored().isInteger &&
                    (m_OwesRounding || !onlyPicks || output != m_Output.input);
   m_KeepsType = m_KeepsType && keepsType;
@@ -183,7 +183,8 @@ PixelTraits Chain::Stored() const {
 /// The last stage if a node can be added to it, so that its own result only ever exists a slab at a time;
 /// else a new one.
 Chain::Stage& Chain::ExtensibleStage() {
-  if (const Stage& last = m_Stages.back(); last.operation.loop || last.operation.survey) {
+  if (const Stage& last = m_Stages.back();
+      last.operation.loop || last.operation.survey || last.operation.procedure) {
     Stage added{last.step, {}, Operation(Graph(OutputFormat()))};
     m_Stages.push_back(added);
   }
@@ -248,6 +249,11 @@ std::optional<Box> Chain::PartRead(const Box& box) const {
 bool Chain::Measures() const {
   return std::any_of(m_Stages.begin(), m_Stages.end(),
                      [](const Stage& stage) { return stage.operation.survey.has_value(); });
+}
+
+bool Chain::HasProcedure() const {
+  return std::any_of(m_Stages.begin(), m_Stages.end(),
+                     [](const Stage& stage) { return stage.operation.procedure.has_value(); });
 }
 
 bool Chain::IgnoresAxisOrder() const {

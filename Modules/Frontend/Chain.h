@@ -64,6 +64,9 @@ public:
   /// Whether a step surveys its whole input before it computes.
   bool Measures() const;
 
+  /// Whether a step decides between its graphs as it runs.
+  bool HasProcedure() const;
+
   /// Whether the output is labels.
   bool GivesLabels() const { return m_Contents.isLabels; }
 
@@ -104,6 +107,7 @@ private:
   Array RunStages(Array input, std::vector<std::vector<Array>> paired, const Volume& output,
                   const Options& options, Result& result) const;
   PixelTraits Stored() const;
+  bool Regrids() const { return m_Stages.front().operation.grid.has_value(); }
 
   Box m_InputBounds;
   std::vector<Stage> m_Stages;

@@ -19,6 +19,12 @@ Volume AsSlices(Volume volume) {
   return volume;
 }
 
+/// The volumes of a batch, one after another.
+Volume AlongZ(Volume volume) {
+  volume.box.size[2] *= std::exchange(volume.batch, 1);
+  return volume;
+}
+
 /// The numbers of the volumes that make up each one of the result.
 std::vector<std::vector<std::int64_t>> GroupsOf(const std::vector<ChannelAxis>& channels,
                                                 bool joinsComponents) {
@@ -63,9 +69,9 @@ Series Chain::Regrouped(Series input, const Threads& threads, std::uint64_t& dow
   if (m_JoinsComponents) {
     for (const std::vector<std::int64_t>& group : GroupsOf(m_Contents.channels, *m_JoinsComponents)) {
       Array& joined = regrouped.emplace_back(Pick(input, group, threads, downloaded));
-      joined.host = AsSlices(joined.host);
+      joined.host = Regrids() ? AlongZ(joined.host) : AsSlices(joined.host);
     }
-  } else if (Measures()) {
+  } else if (Measures() || HasProcedure()) {
     for (Array& array : input) {
       for (std::int64_t member = 0; member < array.host.batch; ++member) {
         regrouped.push_back(Stack({{&array, member}}, threads, downloaded));
@@ -111,7 +117,8 @@ Chain::Result Chain::RunEach(Series input, const Box& box, std::byte* buffer, co
     const std::uint64_t misfits = result.misfits;
     try {
       result.output.push_back(RunStages(batch > 1 ? input[index] : std::move(input[index]), pickPaired(batch),
-                                        m_JoinsComponents ? AsSlices(output) : output, ofOne, result));
+                                        m_JoinsComponents && !Regrids() ? AsSlices(output) : output, ofOne,
+                                        result));
       result.output.back().host.box = box;
       done += batch;
       buffer += buffer != nullptr ? output.Bytes() : 0;

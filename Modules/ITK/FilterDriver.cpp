@@ -10,8 +10,8 @@
 #include "ITK/Exceptions.h"
 #include "ITK/Scoped.h"
 #include "voxa/detail/ApplicationThreads.h"
-#include "voxa/detail/Measurement.h"
 #include "voxa/detail/Residence.h"
+#include "voxa/detail/Workspace.h"
 
 namespace voxa::detail {
 namespace {
@@ -168,10 +168,8 @@ RunReport FilterDriver::RunMeasurement(const Operation& operation, const Backend
   ReportProgress(0);
   RunReport report;
   WithInputs({}, [&](std::vector<Array>& inputs) {
-    const RunOptions options = MakeOptions({}, request);
-    Executor executor(operation, options, inputs, operation.grid.value().Bounds());
-    Measure(SurveyOn(executor, inputs, operation.survey.value().passes > 0));
-    report = executor.Report();
+    report =
+        RunProcedure(operation, MakeOptions({}, request), inputs, nullptr, operation.grid.value().Bounds());
   });
   EndHandoffs(); // The next piece of a stream has its own.
   return report;

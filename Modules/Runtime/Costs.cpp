@@ -30,6 +30,9 @@ double DeviceStepsPerSecond(const opencl::Rates& rates, const Engine& engine, co
 }
 
 double Repeats(const Operation& operation) {
+  if (operation.procedure) {
+    return operation.procedure->passes;
+  }
   if (operation.survey) {
     return 1 + operation.survey->passes;
   }

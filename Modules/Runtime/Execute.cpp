@@ -8,6 +8,7 @@
 #include "voxa/detail/HostMemory.h"
 #include "voxa/detail/LoopState.h"
 #include "voxa/detail/Measurement.h"
+#include "voxa/detail/Workspace.h"
 
 namespace voxa::detail {
 namespace {
@@ -72,6 +73,9 @@ RunReport Execute(const Operation& operation, const RunOptions& options, std::ve
     }
     outputs = {state.Finish()};
     return state.executor.Report();
+  }
+  if (operation.procedure) {
+    return RunProcedure(operation, options, inputs, &outputs, box);
   }
   if (!options.request.isStrict && ChangesNothing(operation, inputs[0], outputs[0])) {
     outputs[0] = inputs[0];

@@ -145,6 +145,13 @@ std::vector<Array> Executor::Measure(const Graph& graph, std::vector<Array>& inp
   return outputs;
 }
 
+std::vector<Array> Executor::Hold(const Graph& graph, std::vector<Array>& inputs) {
+  std::vector<Array> outputs;
+  Run(graph, inputs, outputs, SizedGraph(graph, Lowering::None, inputs).Bounds(graph.outputs[0]),
+      Delivery::Device);
+  return outputs;
+}
+
 void Executor::Keep(Array& array) {
   Attempt([&] {
     if (m_Device == nullptr || array.device) {

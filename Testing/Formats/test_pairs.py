@@ -117,3 +117,41 @@ def test_a_preview_needs_no_output_and_tints_labels(command):
     assert {path.name for path in Path().iterdir()} == {"a.nii", "labels.nii", "out.png"}
     red, green, blue = np.asarray(PIL.Image.open("out.png")).astype(int).transpose(2, 0, 1)
     assert (green == blue).all() and 0.2 < (red - green > 100).mean() < 0.6
+
+
+def test_label_tables_name_the_segments(command):
+    labels = np.zeros((4, 5, 6), "uint8")
+    labels[1, 2:4, 5], labels[3, 0, 0] = 7, 2
+    header = {"space": "LPS", "space directions": np.diag([1, 2, 3]), "space origin": [0, 0, 0]}
+    names = {
+        "Segment0_Name": '=1+1, "left"',
+        "Segment0_LabelValue": "7",
+        "Segment1_Name": "spleen",
+        "Segment1_LabelValue": "2",
+    }
+    nrrd.write("a.seg.nrrd", labels, header | names)
+    nrrd.write("b.nrrd", np.roll(labels, 1, 1) * (np.roll(labels, 1, 1) == 7), header)
+    nrrd.write("ct.nrrd", np.arange(120.0).reshape(4, 5, 6), header)
+
+    first, second = json.loads(command.succeed("stats", "ct.nrrd", "--labels", "a.seg.nrrd", "--json"))[
+        "labels"
+    ]
+    assert (first["label"], first["name"]) == (2, "spleen")
+    assert second == {
+        "label": 7,
+        "name": '=1+1, "left"',
+        "count": 2,
+        "volume": 12,
+        "centroid": [1, 5, 15],
+        "box": [1, 2, 5, 2, 4, 6],
+        "mean": 50,
+        "std": 3,
+        "min": 47,
+        "max": 53,
+    }
+    assert "spleen" in command.succeed("stats", "--labels", "a.seg.nrrd")
+    first, second = csv.DictReader(io.StringIO(command.succeed("compare", "b.nrrd", "a.seg.nrrd", "--csv")))
+    assert (first["dice"], first["hausdorff"]) == ("0", "NaN")
+    assert (second["name"], second["dice"], second["hausdorff"]) == ('\'=1+1, "left"', "0.5", "2")
+    nrrd.write("half.nrrd", labels / 2, header)
+    assert "not whole numbers" in command.fail("compare", "b.nrrd", "half.nrrd")

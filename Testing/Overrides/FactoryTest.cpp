@@ -85,6 +85,9 @@ TEMPLATE_LIST_TEST_CASE("The overrides cover the image types that the build name
   CHECK(IsOverridden<itk::MaskImageFilter<In, itk::Image<unsigned char, kDimension>>>());
   CHECK(IsOverridden<itk::RescaleIntensityImageFilter<In, itk::Image<unsigned char, kDimension>>>());
   CHECK(IsOverridden<itk::StatisticsImageFilter<In>>());
+  CHECK(IsOverridden<itk::ConnectedComponentImageFilter<In, itk::Image<unsigned int, kDimension>>>());
+  CHECK(IsOverridden<itk::LabelStatisticsImageFilter<In, itk::Image<unsigned char, kDimension>>>());
+  CHECK(IsOverridden<itk::BinaryFillholeImageFilter<In>>() == std::is_integral_v<Pixel>);
   CHECK(IsOverridden<itk::Statistics::ImageToHistogramFilter<In>>());
   CHECK(IsOverridden<itk::WarpImageFilter<In, In, Field>>());
   CHECK(IsOverridden<itk::DemonsRegistrationFilter<In, In, Field>>());

@@ -11,6 +11,7 @@ import voxa
 NEED_EVERYTHING = {
     "curvature_diffusion",
     "distance_map",
+    "fill_holes",
     "gaussian_derivative",
     "gaussian_gradient",
     "gaussian_gradient_magnitude",
@@ -19,6 +20,8 @@ NEED_EVERYTHING = {
     "hessian",
     "hessian_eigenvalues",
     "recursive_gaussian",
+    "reconstruct",
+    "region_grow",
     "vesselness",
 }
 
@@ -38,7 +41,9 @@ def check(function, pixels, chunks, **arguments):
     assert_same(corner.compute(), expected[tuple(slice(-length, None) for length in corner.shape)])
 
 
-TESTED_ELSEWHERE = {"resample", "warp", "demons", "crop", "pad"} | MEASURING - {"vesselness"}
+TESTED_ELSEWHERE = {"resample", "warp", "demons", "crop", "pad", "components", "keep_largest"} | MEASURING - {
+    "vesselness"
+}
 
 
 @pytest.mark.parametrize("name", sorted(set(VOLUME_FILTERS) - TESTED_ELSEWHERE))

@@ -16,9 +16,9 @@ REACHES = {
     **dict.fromkeys(["gaussian_gradient", "gaussian_gradient_magnitude", "hessian_eigenvalues"], 4),
     **dict.fromkeys(["gradient_diffusion", "curvature_diffusion", "curvature_flow"], 5),
     **dict.fromkeys(["gaussian", "bilateral"], 3),
-    **dict.fromkeys(["opening", "closing"], 2),
+    **dict.fromkeys(["opening", "closing", "binary_opening", "binary_closing"], 2),
 }
-WITHOUT_REAL_RESULTS = {"fast_corners", "threshold", "cast"}
+WITHOUT_REAL_RESULTS = {"fast_corners", "threshold", "cast", "components", "region_grow"}
 WITH_OTHER_GRIDS = {"resample", "warp", "demons", "crop", "pad"}
 
 

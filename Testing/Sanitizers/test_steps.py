@@ -16,11 +16,14 @@ OPTIONS = {
     "bilateral": ["--domain-sigma 0.5"],
     "calc": ["--expression where(x>b,exp(x/99),b%7) --images b=fixed.nrrd"],
     "cast": ["--to int8"],
+    "components": ["--connectivity full --per-label --min-size 2"],
     "correlate": ["--radius 1,0,0 --weights 1,2,3"],
     "crop": ["--to fixed.nrrd"],
     "demons": ["--fixed fixed.nrrd --iterations 2"],
     "dilate": ["--radius 2", "--radius 6", "--radius 4 --shape box"],
     "fast-corners": ["--suppress"],
+    "fill-holes": ["--per-label", "--axis 0"],
+    "keep-largest": ["--per-label"],
     "mask": ["--mask fixed.nrrd"],
     "match-histogram": ["--reference fixed.nrrd", "--reference fixed.nrrd --itk-exact"],
     "mean": ["--radius 1", "--radius 9"],
@@ -28,7 +31,9 @@ OPTIONS = {
     "normalize": ["--mask fixed.nrrd --percentiles 1,99"],
     "pad": ["--margin 3"],
     "reduce": [f"--how {how} --across components" for how in ("std", "argmax")],
-    "resample": [f"--spacing 0.7 --interpolation {kind}" for kind in ("nearest", "linear", "cubic")],
+    "reconstruct": ["--mask in.nrrd --connectivity full"],
+    "region-grow": ["--seeds 1,2,3 --upper 99"],
+    "resample": [f"--spacing 0.7 --interpolation {kind}" for kind in ("nearest", "linear", "cubic", "label")],
     "warp": ["--field field.nrrd"],
 }
 
@@ -49,7 +54,9 @@ def write(name, pixels, kind=None):
 def test_equal_volumes_of_a_series_give_equal_results(step, dtype, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     random = np.random.default_rng(1)
-    volume = (random.uniform(-100, 255, (19, 9, 7)).clip(0)).astype("uint8" if "corners" in step else dtype)
+    volume = (random.uniform(-100, 255, (19, 9, 7)).clip(0).round()).astype(
+        "uint8" if "corners" in step else dtype
+    )
     write("in.nrrd", np.stack([volume, volume], -1), "list")
     write("fixed.nrrd", volume[::-1])
     write("field.nrrd", random.uniform(-3, 3, (*volume.shape, 3)), "vector")

@@ -33,7 +33,7 @@ def main() -> None:
     random = cupy.random.default_rng(1)
     a, b, m = (random.standard_normal(shape, cupy.float32) * 300 + mean for mean in (1000, 500, 0))
     x, y, mask = (voxa.to_device(array.get()) for array in (a, b, m))
-    fused = cupy.fuse(lambda a, b, m: cupy.where(m > 0, (a - b) / 2, 0), kernel_name="calc")
+    fused = cupy.fuse(kernel_name="calc")(lambda a, b, m: cupy.where(m > 0, (a - b) / 2, 0))
 
     def calc() -> Any:
         return voxa.calc(x, "where(m > 0, (x - b) / 2, 0)", images={"b": y, "m": mask})

@@ -73,8 +73,8 @@ Image ApplySteps(Image image, const FilterRequest& request, Outcome& outcome) {
   };
   // A step that gives components ends a chain, since the next must take them one by one.
   const auto isChained = [&](std::size_t call) {
-    const Step& before = *calls[call - 1].step;
-    return before.components == Components::One && !before.joinsVolumes && !calls[call].step->joinsVolumes &&
+    const auto joins = [&](std::size_t place) { return calls[place].step->Joins(calls[place].arguments); };
+    return calls[call - 1].step->components == Components::One && !joins(call - 1) && !joins(call) &&
            !needsColours(call);
   };
   for (std::size_t first = 0, end = 1; first < calls.size(); first = end++) {

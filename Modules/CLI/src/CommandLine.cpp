@@ -74,24 +74,54 @@ Backend ParseBackend(const CLI::App& app, Backend usual) {
   return backends.at(name);
 }
 
+void AddTableOptions(CLI::App& command, TableRequest& request) {
+  command.add_option("--backend", "auto, opencl or cpu; the last two are strict")->type_name("NAME");
+  AddReadOptions(command, request.reading);
+  CLI::Option* json = command.add_flag("--json", "Print a JSON object on one line for each file");
+  command.add_flag("--csv", "Print one table for all the files")->excludes(json);
+}
+
+void ReadTableOptions(const CLI::App& command, TableRequest& request) {
+  using Style = TableRequest::Style;
+  request.style = command.count("--json") != 0  ? Style::Json
+                  : command.count("--csv") != 0 ? Style::Csv
+                                                : Style::Text;
+  request.backend = ParseBackend(command, Backend::Auto);
+}
+
+CLI::App* AddCompareCommand(CLI::App& app, CompareRequest& request) {
+  CLI::App* command =
+      app.add_subcommand("compare", "Dice and surface distances of each label, between two images");
+  command
+      ->add_option("inputs", request.inputs,
+                   "Images of labels, and last the one to compare them with; that may hold {dir} and {name}")
+      ->required()
+      ->expected(2, CLI::detail::expected_max_vector_size);
+  AddTableOptions(*command, request);
+  command->callback([command, &request] { ReadTableOptions(*command, request); });
+  return command;
+}
+
 CLI::App* AddStatsCommand(CLI::App& app, StatsRequest& request) {
   CLI::App* command =
       app.add_subcommand("stats", "The count, extremes, mean, deviation, sum and percentiles of the values");
-  command->add_option("inputs", request.inputs, "Image files or DICOM folders")->required();
+  command->add_option("inputs", request.inputs, "Image files or DICOM folders");
+  CLI::Option* mask = command
+                          ->add_option("--mask", request.mask,
+                                       "Only where this is neither 0 nor NaN; may hold {dir} and {name}")
+                          ->type_name("FILE");
+  CLI::Option* percentiles = command->add_option("--percentiles", "Each from 0 to 100")->type_name("X,...");
   command
-      ->add_option("--mask", request.mask, "Only where this is neither 0 nor NaN; may hold {dir} and {name}")
-      ->type_name("FILE");
-  command->add_option("--percentiles", "Each from 0 to 100")->type_name("X,...");
-  command->add_option("--backend", "auto, opencl or cpu; the last two are strict")->type_name("NAME");
-  AddReadOptions(*command, request.reading);
-  CLI::Option* json = command->add_flag("--json", "Print a JSON object on one line for each");
-  command->add_flag("--csv", "Print a table, with a row for each")->excludes(json);
+      ->add_option("--labels", request.labels,
+                   "Give a row for each of its labels; may hold {dir} and {name}, and needs no input")
+      ->type_name("FILE")
+      ->excludes(mask, percentiles);
+  AddTableOptions(*command, request);
   command->callback([command, &request] {
-    using Style = StatsRequest::Style;
-    request.style = command->count("--json") != 0  ? Style::Json
-                    : command->count("--csv") != 0 ? Style::Csv
-                                                   : Style::Text;
-    request.backend = ParseBackend(*command, Backend::Auto);
+    ReadTableOptions(*command, request);
+    if (request.inputs.empty() && request.labels.empty()) {
+      throw ArgumentError("stats needs an input");
+    }
     if (command->count("--percentiles") != 0) {
       request.percentiles = ParseNumbers("percentiles", (*command)["--percentiles"]->as<std::string>());
       RequirePercentiles(request.percentiles);
@@ -172,6 +202,8 @@ std::optional<Request> ParseCommandLine(int argc, const char* const* argv) {
   infoCommand->add_flag("--json", info.asJson, "Print a JSON object on one line for each");
   StatsRequest stats;
   CLI::App* statsCommand = AddStatsCommand(app, stats);
+  CompareRequest compare;
+  CLI::App* compareCommand = AddCompareCommand(app, compare);
   DoctorRequest doctor;
   CLI::App* doctorCommand =
       app.add_subcommand("doctor", "Tests the OpenCL devices, and says how to fix what it finds");
@@ -195,8 +227,11 @@ std::optional<Request> ParseCommandLine(int argc, const char* const* argv) {
 
   const bool hasOptions =
       !app.get_options([](const CLI::Option* option) { return !option->empty(); }).empty();
-  const std::vector<std::pair<CLI::App*, Request>> others = {
-      {infoCommand, info}, {statsCommand, stats}, {doctorCommand, doctor}, {stepsCommand, StepsRequest{}}};
+  const std::vector<std::pair<CLI::App*, Request>> others = {{infoCommand, info},
+                                                             {statsCommand, stats},
+                                                             {compareCommand, compare},
+                                                             {doctorCommand, doctor},
+                                                             {stepsCommand, StepsRequest{}}};
   for (const auto& [command, request] : others) {
     if (command->parsed() && (app.get_subcommands().size() > 1 || hasOptions)) {
       throw ArgumentError(command->get_name() + " stands alone, without steps or their options");

@@ -57,16 +57,24 @@ struct InfoRequest {
   bool asJson = false;
 };
 
-struct StatsRequest {
+/// What the commands that print tables share. The path of a second image may hold {dir} and {name}.
+struct TableRequest {
   enum class Style { Text, Json, Csv };
 
   std::vector<std::string> inputs;
-  std::string mask; ///< It may hold {dir} and {name}.
-  std::vector<double> percentiles;
   Backend backend = Backend::Auto;
   ReadOptions reading;
   Style style = Style::Text;
 };
+
+struct StatsRequest : TableRequest {
+  std::string mask;
+  std::string labels;
+  std::vector<double> percentiles;
+};
+
+/// The last of the inputs is the one that the others are compared with.
+struct CompareRequest : TableRequest {};
 
 struct DoctorRequest {
   bool resets = false;
@@ -74,11 +82,13 @@ struct DoctorRequest {
 
 struct StepsRequest {};
 
-using Request = std::variant<FilterRequest, InfoRequest, StatsRequest, DoctorRequest, StepsRequest>;
+using Request =
+    std::variant<FilterRequest, InfoRequest, StatsRequest, CompareRequest, DoctorRequest, StepsRequest>;
 
 int Run(FilterRequest request);
 int Run(const InfoRequest& request);
 int Run(const StatsRequest& request);
+int Run(const CompareRequest& request);
 int Run(const DoctorRequest& request);
 int Run(const StepsRequest& request);
 

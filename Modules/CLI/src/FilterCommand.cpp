@@ -12,11 +12,11 @@
 #include "Formats.h"
 #include "Messages.h"
 #include "Posix.h"
-#include "Preview.h"
 #include "RunSummary.h"
 #include "Targets.h"
 #include "files/Access.h"
 #include "files/Draft.h"
+#include "preview/Preview.h"
 
 namespace voxa::detail::cli {
 namespace fs = std::filesystem;

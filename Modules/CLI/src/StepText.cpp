@@ -58,7 +58,7 @@ std::string DescribeValues(const Parameter& parameter) {
   }
   const std::string one = parameter.kind == Parameter::Kind::Integer ? "N" : "X";
   return parameter.count == Parameter::Count::PerAxis ? one + "[," + one + "," + one + "]"
-         : parameter.count == Parameter::Count::List  ? one + ",..."
+         : parameter.count != Parameter::Count::One   ? one + ",..."
                                                       : one;
 }
 

@@ -11,7 +11,7 @@ namespace {
 /// The four taps along one axis, for each of a run of indices.
 template <typename Work>
 struct AxisTaps {
-  void Find(const double* indices, std::int64_t count, std::int64_t start) {
+  void Find(const double* indices, std::int64_t count, std::int64_t start, bool isLinear) {
     constexpr double kRounder = 0x1.8p52;
     constexpr Work kSixth = Work{1} / 6;
     const auto second = static_cast<double>(start + 1);
@@ -25,6 +25,11 @@ struct AxisTaps {
       weights[0][i] = kSixth + Work{0.5} * t * (t - 1) - weights[3][i];
       weights[2][i] = t + weights[0][i] - 2 * weights[3][i];
       weights[1][i] = 1 - weights[0][i] - weights[2][i] - weights[3][i];
+    }
+    for (std::int64_t i = 0; isLinear && i < count; ++i) {
+      weights[0][i] = weights[3][i] = 0;
+      weights[2][i] = static_cast<Work>(indices[i] - second - first[i]);
+      weights[1][i] = 1 - weights[2][i];
     }
   }
 
@@ -41,10 +46,11 @@ template <typename Work, int Dimension>
 class CubicRun {
 public:
   // NOLINTNEXTLINE(*-member-init): the taps are large, and are written here.
-  CubicRun(const Volume& coefficients, const Places& indices, std::int64_t count)
+  CubicRun(const Volume& coefficients, const Sampling& sampling, const Places& indices, std::int64_t count)
       : m_Coefficients(reinterpret_cast<const Work*>(coefficients.host)), m_Size(coefficients.box.size) {
     for (int axis = 0; axis < Dimension; ++axis) {
-      m_Taps[axis].Find(indices[axis], count, coefficients.box.start[axis]);
+      m_Taps[axis].Find(indices[axis], count, coefficients.box.start[axis],
+                        sampling.exceptions[axis].has_value());
     }
   }
 
@@ -96,7 +102,7 @@ template <typename Work, int Dimension>
 void SampleAs(const Source& source, const PlaceBuffer& indices, std::int64_t count, double* out) {
   const Sampling sampling = source.sampling;
   const Domain domain(source.bounds);
-  const CubicRun<Work, Dimension> values(source.image, indices.Get(), count);
+  const CubicRun<Work, Dimension> values(source.image, sampling, indices.Get(), count);
   for (std::int64_t i = 0; i < count; ++i) {
     out[i] = domain.Holds(indices.At(i))
                  ? std::clamp(sampling.gain * values[i], sampling.lower, sampling.upper)

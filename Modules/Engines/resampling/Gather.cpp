@@ -32,8 +32,11 @@ Task SampleOf(const Gather& gather, const Task& real) {
   constexpr Extent kMostCoefficients = {64, 64, 64};
   Task sample = real;
   sample.output.box = sample.box = PartOf(gather.bounds, CentreOf(gather.bounds), kOutputSize);
-  const Triple source = gather.IsAffine() ? gather.IndexOf(CentreOf(sample.box)) : CentreOf(real.bounds);
-  sample.inputs[0].box = sample.bounds = PartOf(real.bounds, source, kInputSize);
+  const Triple source =
+      gather.IsAffine() ? gather.IndexOf(CentreOf(sample.box)) : CentreOf(gather.FirstClass(real.bounds));
+  sample.bounds = PartOf(gather.FirstClass(real.bounds), source, kInputSize);
+  sample.bounds.size[2] *= std::max<std::int64_t>(gather.classes, 1);
+  sample.inputs[0].box = sample.bounds;
   auto field = sample.inputs.begin();
   for (const Move& move : gather.moves) {
     if (move.kind == Move::Kind::Spline) {
@@ -99,13 +102,14 @@ Box Gather::Footprint(const Box& box, const Box& input) const {
 }
 
 EngineFacts FactsOf(const Gather& gather) {
-  constexpr std::array<double, 3> kSampling = {40, 40, 300};
+  constexpr std::array<double, 4> kSampling = {40, 40, 300, 100};
   constexpr std::array<double, 5> kMoves = {0, 300, 300, 40, 1500};
-  const double sampling = kSampling[static_cast<std::size_t>(gather.sampling.interpolation)];
+  const double sampling = kSampling[static_cast<std::size_t>(gather.sampling.interpolation)] *
+                          static_cast<double>(std::max<std::int64_t>(gather.classes, 1));
   // Its positions are in double, whatever its values are.
   EngineFacts facts({Whole{}}, sampling * (gather.arithmetic == PixelType::Float64 ? 1.6 : 1),
                     PixelType::Float64);
-  if (gather.IsAffine() && gather.sampling.interpolation != Interpolation::Cubic) {
+  if (gather.IsAffine() && gather.sampling.interpolation != Interpolation::Cubic && gather.classes == 0) {
     facts.reads[0] =
         Mapped{[&gather](const Box& box, const Box& input) { return gather.Footprint(box, input); }};
   }

@@ -18,6 +18,10 @@ struct Sampling {
   double lower = -std::numeric_limits<double>::infinity();
   double upper = std::numeric_limits<double>::infinity(); ///< The value saturates at these two.
   double fill = 0; ///< The value unless the index is in [start - 0.5, end - 0.5) of the image.
+
+  /// Along an axis, the interpolation may give way to Nearest, and a cubic to Linear. It then has no
+  /// coefficients there.
+  std::array<std::optional<Interpolation>, 3> exceptions{};
 };
 
 /// Each output pixel is the first input, read where the moves take the pixel's point. The other inputs are
@@ -33,6 +37,16 @@ struct Gather {
   PixelType arithmetic = PixelType::Float64; ///< Of the values, at least.
   /// An output pixel beyond this continuous index takes the point of this index.
   Triple lastIndex = kNoLastIndex;
+
+  /// If there are any, the input is so many images, one after another along z. The output is then the number
+  /// of the one that has the greatest value, or the first NaN.
+  std::int64_t classes = 0;
+
+  /// The first of those images.
+  Box FirstClass(Box input) const {
+    input.size[2] /= std::max<std::int64_t>(classes, 1);
+    return input;
+  }
 
   /// Then only the two ends of each row of `bounds` are moved, and its pixels are spread evenly between them.
   bool IsAffine() const;

@@ -27,7 +27,10 @@ public:
   GatherWorker(const Gather& gather, const Task& task, const Extent& /*largestPiece*/)
       : m_Gather(gather),
         m_Task(task),
-        m_Source{gather.sampling, task.inputs[0], task.bounds, LookAhead(gather, task.inputs[0].box)} {}
+        m_Source{gather.sampling, task.inputs[0], gather.FirstClass(task.bounds),
+                 LookAhead(gather, task.inputs[0].box)} {
+    m_Source.image.box = gather.FirstClass(m_Source.image.box);
+  }
 
   void operator()(const Box& piece) {
     const Box& bounds = m_Gather.bounds;
@@ -45,13 +48,32 @@ public:
         isAffine ? m_Samples.spread(start, span, &m_Shares[done], count, m_Indices.Get())
                  : MoveEach(first, count);
         double* values = m_Values[0];
-        Sample(m_Source, m_Indices, count, values, m_Values[1]);
+        SnapIndices(m_Source, m_Indices, count);
+        m_Gather.classes > 0 ? ChooseClasses(count, values)
+                             : Sample(m_Source, m_Indices, count, values, m_Values[1]);
         m_Rows.store(&values, count, m_Task.output.format, m_Task.output.At(first));
       }
     });
   }
 
 private:
+  void ChooseClasses(std::int64_t count, double* chosen) {
+    double* const isInside = m_Values[1];
+    double* const values = m_Values[2];
+    double* const best = m_Values[3];
+    std::fill_n(chosen, count, 0);
+    for (std::int64_t number = 0; number < m_Gather.classes; ++number) {
+      m_Source.image.host = m_Task.inputs[0].host + number * m_Source.image.MemberBytes();
+      Sample(m_Source, m_Indices, count, number == 0 ? best : values, isInside);
+      if (number > 0) {
+        m_Samples.keepGreater(values, static_cast<double>(number), count, best, chosen);
+      }
+    }
+    for (std::int64_t i = 0; i < count; ++i) {
+      chosen[i] = isInside[i] != 0 ? chosen[i] : m_Gather.sampling.fill;
+    }
+  }
+
   /// The input index where a row of the whole output starts, and how far that moves along it.
   std::pair<Triple, Triple> SpanOf(const Extent& row) const {
     const Box& bounds = m_Gather.bounds;
@@ -86,7 +108,7 @@ private:
   Source m_Source;
   std::vector<double> m_Shares; ///< How far along its row each pixel is.
   PlaceBuffer m_Indices;
-  RowBuffer<double> m_Values{kSampleRun, 2};
+  RowBuffer<double> m_Values{kSampleRun, 4};
 };
 
 } // namespace

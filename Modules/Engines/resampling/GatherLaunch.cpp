@@ -37,6 +37,15 @@ Launch MakeLaunch(const Gather& gather, const Task& task, const Limits& limits) 
   launch.Define("GROUP_Z", depth);
   launch.Define("RUN", tile.rows);
   launch.Define("INTERPOLATION", static_cast<std::int64_t>(sampling.interpolation));
+  std::int64_t exceptions = 0;
+  std::int64_t nearest = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    exceptions |= sampling.exceptions[axis] ? 1 << axis : 0;
+    nearest |= sampling.exceptions[axis] == Interpolation::Nearest ? 1 << axis : 0;
+  }
+  launch.Define("EXCEPTED_AXES", exceptions);
+  launch.Define("NEAREST_AXES", nearest);
+  launch.Define("HAS_CLASSES", gather.classes > 0);
   launch.Define("IS_AFFINE", gather.IsAffine());
   launch.Define("IS_ALIGNED", isAligned);
   launch.Define("FIELD", gather.IsAffine() ? "double" : Traits(task.inputs[1].format.type).name);
@@ -46,9 +55,9 @@ Launch MakeLaunch(const Gather& gather, const Task& task, const Limits& limits) 
       .Add(PixelType::Float64, {sampling.gain, sampling.lower, sampling.upper, sampling.fill,
                                 1 / static_cast<double>(gather.bounds.size[0])});
   const auto moves = static_cast<std::int64_t>(gather.moves.size());
-  AddAll(fields, gather.lastIndex, task.inputs[0].box, task.bounds, padded.inputs[1].box, task.box.start,
-         Extent{gather.bounds.start[0], gather.bounds.size[0], moves});
-  launch.arguments.push_back(fields.AsValue());
+  AddAll(fields, gather.lastIndex, gather.FirstClass(task.inputs[0].box), gather.FirstClass(task.bounds),
+         padded.inputs[1].box, task.box.start, Extent{gather.bounds.start[0], gather.bounds.size[0], moves});
+  launch.arguments.push_back(fields.Add(PixelType::Int32, {static_cast<double>(gather.classes)}).AsValue());
   launch.arguments.push_back(TableOfMoves(gather, task));
   return launch;
 }

@@ -278,8 +278,19 @@ void Map(const Affine& shared, const Places& points, std::size_t count, const Pl
   }
 }
 
+void KeepGreater(const double* values, double number, std::size_t count, double* best, double* chosen) {
+  const Tag<double> d;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const auto value = hn::LoadU(d, values + i);
+    const auto before = hn::LoadU(d, best + i);
+    const auto wins = hn::AndNot(hn::Le(value, before), hn::Eq(before, before));
+    hn::StoreU(hn::IfThenElse(wins, value, before), d, best + i);
+    hn::StoreU(hn::IfThenElse(wins, hn::Set(d, number), hn::LoadU(d, chosen + i)), d, chosen + i);
+  }
+}
+
 } // namespace
 } // namespace voxa::detail::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-VOXA_EXPORT_ROWS(SampleRows, Spread, Lay, Shift, Map, Read)
+VOXA_EXPORT_ROWS(SampleRows, Spread, Lay, Shift, Map, Read, KeepGreater)

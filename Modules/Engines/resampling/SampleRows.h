@@ -42,6 +42,10 @@ struct SampleFunctions {
   /// needs more care is left as NaN, and the result has a bit for each group of pixels that has one.
   std::uint32_t (*read)(const Source& source, const Places& indices, std::size_t count, double* out,
                         double* isInside);
+
+  /// Where a value is greater than the best so far, or is the first NaN, it becomes the best and `number` is
+  /// chosen.
+  void (*keepGreater)(const double* values, double number, std::size_t count, double* best, double* chosen);
 };
 
 /// As compiled for the instruction set at hand.

@@ -38,8 +38,12 @@ inline std::int64_t Floor(double value) {
   return truncated - (static_cast<double>(truncated) > value ? 1 : 0);
 }
 
-/// Reads an image at a run of continuous indices, always into double. Both rows need RowBuffer's room. Except
-/// for a cubic, `isInside` becomes 1 or 0.
+/// Rounds the indices along the axes that are read as Nearest, and keeps them between the edge pixels along
+/// those that a cubic reads as Linear.
+void SnapIndices(const Source& source, const PlaceBuffer& indices, std::int64_t count);
+
+/// Reads an image at a run of continuous indices, always into double. Both rows need RowBuffer's room. For
+/// Nearest and Linear, `isInside` becomes 1 or 0.
 void Sample(const Source& source, const PlaceBuffer& indices, std::int64_t count, double* out,
             double* isInside);
 

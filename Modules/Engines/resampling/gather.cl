@@ -1,5 +1,6 @@
 // The Gather engine. A work-item computes RUN pixels of one row, GROUP_X apart. The host defines those, GROUP_Z,
-// INTERPOLATION, IS_AFFINE, and IS_ALIGNED if the only move is an aligned field.
+// INTERPOLATION, HAS_CLASSES, IS_AFFINE, and IS_ALIGNED if the only move is an aligned field. EXCEPTED_AXES has a bit for each axis
+// that has an interpolation of its own, and NEAREST_AXES for those where that is the nearest pixel.
 
 #include "common.cl"
 #include "geometry.cl"
@@ -10,6 +11,7 @@
 #define NEAREST 0
 #define LINEAR 1
 #define CUBIC 2
+#define LABEL 3
 
 enum { kAffine, kField, kExtendedField, kAlignedField, kSpline };
 
@@ -27,7 +29,7 @@ typedef struct {
   Box input, bounds; // Of the buffer, and of the whole input.
   Box firstField;
   int corner[3];     // Of the box to compute.
-  int rowStart, width, moves;
+  int rowStart, width, moves, classes;
 } Gather;
 
 // The continuous index that a pixel takes its point from.
@@ -61,8 +63,16 @@ double3 IndexOf(Gather gather, __global const Move* moves, __global const FIELD*
   return Map(gather.toIndex, point);
 }
 
+// As SnapIndices.
+double Snap(Box box, int axis, double index) {
+  const double first = box.start[axis], last = first + box.size[axis] - 1;
+  const bool isInside = index >= first - 0.5 && index < last + 0.5;
+  return (EXCEPTED_AXES >> axis & 1) != 0 && isInside ? clamp((NEAREST_AXES >> axis & 1) != 0 ? floor(index + 0.5) : index, first, last) : index;
+}
+
 WORK ValueAt(__global const IN* input, Gather gather, double3 index) {
-  if (INTERPOLATION == LINEAR && WORK_IS_FLOAT) {
+  index = (double3)(Snap(gather.bounds, 0, index.x), Snap(gather.bounds, 1, index.y), Snap(gather.bounds, 2, index.z));
+  if (INTERPOLATION == LINEAR && WORK_IS_FLOAT && !HAS_CLASSES) {
     const float quick = QuickLinear(input, gather.input, index);
     if (isfinite(quick)) {
       return quick;
@@ -71,6 +81,11 @@ WORK ValueAt(__global const IN* input, Gather gather, double3 index) {
   if (!Holds(gather.bounds, index)) {
     return gather.fill;
   }
+#if HAS_CLASSES
+  return BestClass(input, gather.input, INTERPOLATION == NEAREST ? floor(index + 0.5) : index, gather.classes);
+#elif INTERPOLATION == LABEL
+  return BestLabel(input, gather.input, index);
+#endif
   const double value = INTERPOLATION == NEAREST ? Nearest(input, gather.input, index)
                        : INTERPOLATION == LINEAR ? Linear(input, gather.input, index)
                                                   : gather.gain * Cubic(input, gather.input, index);

@@ -8,19 +8,83 @@ double Mix(double a, double b, double fraction, bool isNeeded) {
   return isNeeded ? a + (b - a) * fraction : a;
 }
 
-// As stock ITK: a neighbour whose weight is 0 does not count, even if it is NaN.
-double Linear(__global const SAMPLE* image, Box box, double3 index) {
+// The pixels about an index. As in stock ITK, a neighbour whose weight is 0 does not count, even if it is NaN.
+typedef struct {
+  long first, z;
+  int x, y; // The steps to the neighbours, or 0.
+  double3 t;
+} Cell;
+
+Cell CellAt(Box box, double3 index) {
   const int3 before = Confine(box, convert_int3(floor(index + FLOOR_NUDGE)));
-  const double3 t = index - convert_double3(before);
   const int3 room = Confine(box, before + 1) - before;
-  const int x = t.x > 0 ? room.x : 0;
-  const int y = t.y > 0 ? room.y * box.size[0] : 0;
-  const long z = DIMENSION == 3 && t.z > 0 ? (long)room.z * box.size[0] * box.size[1] : 0;
-  __global const SAMPLE* p = image + Offset(box, before);
-  const double near = Mix(Mix(p[0], p[x], t.x, x), Mix(p[y], p[y + x], t.x, x), t.y, y);
-  p += z;
-  const double far = Mix(Mix(p[0], p[x], t.x, x), Mix(p[y], p[y + x], t.x, x), t.y, y);
-  return Mix(near, far, t.z, z);
+  Cell cell;
+  cell.t = index - convert_double3(before);
+  cell.x = cell.t.x > 0 ? room.x : 0;
+  cell.y = cell.t.y > 0 ? room.y * box.size[0] : 0;
+  cell.z = DIMENSION == 3 && cell.t.z > 0 ? (long)room.z * box.size[0] * box.size[1] : 0;
+  cell.first = Offset(box, before);
+  return cell;
+}
+
+// Declares the cell's eight pixels, x fastest.
+#define READ_CORNERS(Type, v, p, c) \
+  const Type v[8] = {p[0], p[c.x], p[c.y], p[c.y + c.x], p[c.z], p[c.z + c.x], p[c.z + c.y], p[c.z + c.y + c.x]}
+
+double MixCorners(Cell c, const double* v) {
+  const double near = Mix(Mix(v[0], v[1], c.t.x, c.x), Mix(v[2], v[3], c.t.x, c.x), c.t.y, c.y);
+  const double far = Mix(Mix(v[4], v[5], c.t.x, c.x), Mix(v[6], v[7], c.t.x, c.x), c.t.y, c.y);
+  return Mix(near, far, c.t.z, c.z);
+}
+
+double Linear(__global const SAMPLE* image, Box box, double3 index) {
+  const Cell cell = CellAt(box, index);
+  image += cell.first;
+  READ_CORNERS(double, values, image, cell);
+  return MixCorners(cell, values);
+}
+
+double BestLabel(__global const SAMPLE* image, Box box, double3 index) {
+  const Cell cell = CellAt(box, index);
+  image += cell.first;
+  READ_CORNERS(SAMPLE, labels, image, cell);
+  SAMPLE winner = 0;
+  double best = 0;
+  // A label with more than half of the weight cannot be beaten.
+  for (int corner = 0; corner < 8 && best < 0.51; ++corner) {
+    const SAMPLE label = image[(corner & 1) * cell.x + (corner >> 1 & 1) * cell.y + (corner >> 2) * cell.z];
+    double indicator[8];
+#pragma unroll
+    for (int other = 0; other < 8; ++other) {
+      indicator[other] = labels[other] == label ? 1 : 0;
+    }
+    const double share = MixCorners(cell, indicator);
+    winner = share > best || (share == best && share > 0 && label < winner) ? label : winner;
+    best = max(best, share);
+  }
+  return winner;
+}
+
+// The images follow each other, and each has this box.
+int BestClass(__global const SAMPLE* images, Box box, double3 index, int classes) {
+  const Cell cell = CellAt(box, index);
+  const WORK x = cell.t.x, y = cell.t.y, z = cell.t.z;
+  images += cell.first;
+  int winner = 0;
+  WORK best = -INFINITY;
+#pragma unroll 2
+  for (int number = 0; number < classes; ++number, images += (long)box.size[0] * box.size[1] * box.size[2]) {
+    READ_CORNERS(WORK, v, images, cell);
+#define BLEND(a, b, t, isNeeded) (isNeeded ? MultiplyAdd(b - a, t, a) : a)
+    const WORK a = BLEND(v[0], v[1], x, cell.x), b = BLEND(v[2], v[3], x, cell.x);
+    const WORK c = BLEND(v[4], v[5], x, cell.x), d = BLEND(v[6], v[7], x, cell.x);
+    const WORK near = BLEND(a, b, y, cell.y), far = BLEND(c, d, y, cell.y);
+    const WORK value = BLEND(near, far, z, cell.z);
+    const bool wins = !(value <= best) && !isnan(best);
+    winner = wins ? number : winner;
+    best = wins ? value : best;
+  }
+  return winner;
 }
 
 float QuickMix(float a, float b, float fraction) {
@@ -53,7 +117,11 @@ typedef struct {
   WORK weights[4];
 } CubicTaps;
 
-CubicTaps FindTaps(double index, int start) {
+#ifndef EXCEPTED_AXES
+#define EXCEPTED_AXES 0
+#endif
+
+CubicTaps FindTaps(double index, int start, int axis) {
   const int before = convert_int(floor((float)index)); // Stock ITK's choice of pixels.
   const WORK t = index - before;
   const WORK sixth = (WORK)1 / 6;
@@ -62,6 +130,11 @@ CubicTaps FindTaps(double index, int start) {
   taps.weights[0] = sixth + 0.5f * t * (t - 1) - taps.weights[3];
   taps.weights[2] = t + taps.weights[0] - 2 * taps.weights[3];
   taps.weights[1] = 1 - taps.weights[0] - taps.weights[2] - taps.weights[3];
+  if ((EXCEPTED_AXES >> axis & 1) != 0) {
+    taps.weights[0] = taps.weights[3] = 0;
+    taps.weights[1] = 1 - t;
+    taps.weights[2] = t;
+  }
   taps.first = before - start - 1;
   return taps;
 }
@@ -101,9 +174,9 @@ WORK SumTaps(__global const SAMPLE* image, Box box, CubicTaps x, CubicTaps y, Cu
 }
 
 WORK Cubic(__global const SAMPLE* image, Box box, double3 index) {
-  const CubicTaps x = FindTaps(index.x, box.start[0]);
-  const CubicTaps y = FindTaps(index.y, box.start[1]);
-  const CubicTaps z = FindTaps(index.z, box.start[2]);
+  const CubicTaps x = FindTaps(index.x, box.start[0], 0);
+  const CubicTaps y = FindTaps(index.y, box.start[1], 1);
+  const CubicTaps z = FindTaps(index.z, box.start[2], 2);
   const int3 first = (int3)(x.first, y.first, z.first);
   const int3 isInner = first >= 0 & first + 4 <= TRIPLE(int3, box.size);
   return isInner.x & isInner.y & (DIMENSION == 3 ? isInner.z : -1) ? SumTaps(image, box, x, y, z, false)

@@ -31,9 +31,10 @@ int3 PixelAt(Block block, int place) {
 #endif
 }
 
-// Loads the terms of a work-item's next pixels. All the loads come before the first use, so that they overlap.
-#define LOAD_AHEAD(first, terms)                                                                                  \
-  _Pragma("unroll") for (int next = 0; next < AHEAD; ++next) {                                                    \
-    const int place = first + next * THREADS;                                                                     \
-    Load(frame, EACH_INPUT(PASS) layouts, formula, PixelAt(block, place), 0, place < block.pixels, terms[next]); \
+// Loads the terms of a work-item's next pixels. All the loads come before the first use, so that they overlap. Past the
+// block's end its last pixel is loaded again, since a branch would have each load wait for the one before.
+#define LOAD_AHEAD(first, terms)                                                            \
+  _Pragma("unroll") for (int next = 0; next < AHEAD; ++next) {                              \
+    const int place = min(first + next * THREADS, block.pixels - 1);                        \
+    Load(frame, EACH_INPUT(PASS) layouts, formula, PixelAt(block, place), 0, true, terms[next]); \
   }

@@ -36,30 +36,28 @@ KERNEL void moments(Frame frame, EACH_INPUT(DECLARE) __global double* output, La
   // The sums are of the distances from the work-item's first value, which keeps them from cancelling.
   int count = 0, used = 0;
   WORK least = INFINITY, greatest = -INFINITY;
-  double shift = 0, distances = 0, squares = 0;
+  double shift = NAN, distances = 0, squares = 0;
   for (int first = item; first < block.pixels; first += AHEAD * THREADS) {
     WORK terms[AHEAD][TERMS];
     LOAD_AHEAD(first, terms)
 #pragma unroll
     for (int next = 0; next < AHEAD; ++next) {
       Compute(terms[next]);
-      const WORK value = terms[next][VALUE];
-      if (first + next * THREADS < block.pixels) {
-        used += terms[next][IS_USED] != 0 ? 1 : 0;
-        if (!isnan(value)) {
-          least = fmin(least, value);
-          greatest = fmax(greatest, value);
+      const bool isThere = first + next * THREADS < block.pixels;
+      const WORK value = isThere ? terms[next][VALUE] : NAN;
+      used += isThere && terms[next][IS_USED] != 0 ? 1 : 0;
+      least = fmin(least, value);
+      greatest = fmax(greatest, value);
+      count += isnan(value) ? 0 : 1;
 #if FINDS_SUMS
-          shift = count == 0 ? (double)value : shift;
-          const double distance = value - shift;
-          distances += distance;
-          squares = fma(distance, distance, squares);
+      shift = isnan(shift) ? (double)value : shift;
+      const double distance = isnan(value) ? 0 : value - shift;
+      distances += distance;
+      squares = fma(distance, distance, squares);
 #endif
-          ++count;
-        }
-      }
     }
   }
+
   Moments own = {count, used - count, least, greatest, 0, 0, 0};
   if (FINDS_SUMS && count > 0) {
     own.finiteSum = shift * count + distances;

@@ -171,6 +171,32 @@ Operation DescribeBinary(const ImageFacts& images, const Arguments& arguments, S
                           Way == Morph::Erode);
 }
 
+/// As stock's binary opening, and its closing with a safe border.
+template <Morph First>
+Operation DescribeBinaryPair(const ImageFacts& images, const Arguments& arguments, StepContext& context) {
+  const bool isOneLabel = arguments.Has("foreground") || images.repeatsQuirks;
+  const double foreground = isOneLabel ? Label("foreground", images, arguments, context) : 0;
+  const ImageFacts masks{images, PixelType::UInt8, PixelType::UInt8};
+  Operation operation(images.input);
+  AddThreshold(operation, {foreground, foreground, isOneLabel ? 1.0 : 0.0, isOneLabel ? 0.0 : 1.0},
+               PixelType::UInt8);
+  const Value mask =
+      operation.Append(First == Morph::Dilate ? DescribePair<First>(masks, arguments, context)
+                                              : GreyPair(masks, First, MakeElement(images, arguments), false),
+                       {operation.Last()});
+  if (isOneLabel || First == Morph::Erode) {
+    const double background = Label("background", images, arguments, context);
+    operation.Add(
+        Relabel{isOneLabel ? Relabel::Kind::OneLabel : Relabel::Kind::KeepMasked, foreground, background},
+        {0, mask}, {images.input});
+  } else {
+    const Value grown =
+        operation.Append(MaskMorphology(images, Morph::Dilate, MakeElement(images, arguments), 0), {0});
+    operation.Add(Relabel{Relabel::Kind::KeepMasked, 0, 0}, {grown, mask}, {images.input});
+  }
+  return operation;
+}
+
 Operation DescribeDistance(const ImageFacts& images, const Arguments& arguments, StepContext& context) {
   return SignedDistance(images, {Label("background", images, arguments, context), true,
                                  arguments.Flag("squared"), arguments.Flag("inside-positive")});
@@ -215,6 +241,17 @@ std::vector<Step> MorphologySteps() {
        DescribeBinary<Morph::Dilate>, Components::One, Takes::Stored},
       {"binary-erode", "BinaryErode", "Shrinks a mask, or one label among others", Yields::Same, binary,
        DescribeBinary<Morph::Erode>, Components::One, Takes::Stored},
+      {"binary-opening", "BinaryMorphologicalOpening",
+       "Removes the parts of a mask that the window does not fit in", Yields::Same, binary,
+       DescribeBinaryPair<Morph::Erode>, Components::One, Takes::Stored},
+      {"binary-closing",
+       "BinaryMorphologicalClosing",
+       "Fills the gaps of a mask that the window does not fit in",
+       Yields::Same,
+       {binary.begin(), binary.end() - 1},
+       DescribeBinaryPair<Morph::Dilate>,
+       Components::One,
+       Takes::Stored},
       {"distance-map",
        "SignedMaurerDistanceMap",
        "The distance to the object's border pixels, in physical units; negative inside",

@@ -145,26 +145,6 @@ void AddCountedCast(Graph& graph, PixelType output, bool repeatsQuirks) {
 
 namespace {
 
-std::vector<Parameter> Bounds() {
-  return {Real("lower", "The least value in the range").In(kValues).Otherwise("no bound"),
-          Real("upper", "The greatest value in the range").In(kValues).Otherwise("no bound")};
-}
-
-/// The first and last value of the type between the bounds, if it has any. Casting them would wrap round.
-std::optional<std::pair<double, double>> BoundsWithin(PixelType type, bool isWhole,
-                                                      const Arguments& arguments) {
-  const PixelTraits& traits = Traits(type);
-  double lower = arguments.NumberOr("lower", -HUGE_VAL);
-  double upper = arguments.NumberOr("upper", HUGE_VAL);
-  if (lower > upper) {
-    throw ArgumentError("lower (" + FormatNumber(lower) + ") is above upper (" + FormatNumber(upper) + ")");
-  }
-  lower = std::max(isWhole ? std::ceil(lower) : lower, traits.lowest);
-  upper = std::min(isWhole ? std::floor(upper) : upper, traits.highest);
-  return lower <= upper ? std::optional(std::pair(AsStored(lower, type), AsStored(upper, type)))
-                        : std::nullopt;
-}
-
 Step ThresholdStep() {
   std::vector<Parameter> parameters = Bounds();
   parameters.push_back(Integer("inside", "The result within the range").From(0, 255).Default(1));
@@ -198,6 +178,26 @@ Operation DescribeCast(const ImageFacts& images, const Arguments& /*arguments*/,
 }
 
 } // namespace
+
+std::vector<Parameter> Bounds() {
+  return {Real("lower", "The least value in the range").In(kValues).Otherwise("no bound"),
+          Real("upper", "The greatest value in the range").In(kValues).Otherwise("no bound")};
+}
+
+/// The first and last value of the type between the bounds, if it has any. Casting them would wrap round.
+std::optional<std::pair<double, double>> BoundsWithin(PixelType type, bool isWhole,
+                                                      const Arguments& arguments) {
+  const PixelTraits& traits = Traits(type);
+  double lower = arguments.NumberOr("lower", -HUGE_VAL);
+  double upper = arguments.NumberOr("upper", HUGE_VAL);
+  if (lower > upper) {
+    throw ArgumentError("lower (" + FormatNumber(lower) + ") is above upper (" + FormatNumber(upper) + ")");
+  }
+  lower = std::max(isWhole ? std::ceil(lower) : lower, traits.lowest);
+  upper = std::min(isWhole ? std::floor(upper) : upper, traits.highest);
+  return lower <= upper ? std::optional(std::pair(AsStored(lower, type), AsStored(upper, type)))
+                        : std::nullopt;
+}
 
 std::vector<Step> PointwiseSteps() {
   return {

@@ -31,11 +31,12 @@ Matrix Invert(const Matrix& matrix) try {
 }
 
 /// Adds the passes that find the cubic's coefficients, and returns what their values must be multiplied by.
-double AddPrefilter(Operation& operation, const ImageFacts& images, PixelType arithmetic) {
+double AddPrefilter(Operation& operation, const ImageFacts& images, const Gather& gather) {
+  const PixelType arithmetic = gather.arithmetic;
   constexpr double kHeadroom = 256; // Each axis can triple a value, and passes through nine times it.
   double gain = 1;
   for (int axis = 0; axis < images.dimension; ++axis) {
-    if (images.size[axis] > 1) {
+    if (images.size[axis] > 1 && !gather.sampling.exceptions[axis]) {
       const bool scales = arithmetic == PixelType::Float32 && gain == 1;
       gain = scales ? kHeadroom : gain;
       const bool confinesNaN = !images.repeatsQuirks && !Traits(images.input).isInteger;
@@ -55,8 +56,9 @@ Operation Gathering(const ImageFacts& images, const ResampleParameters& paramete
   if (mapping.fields.size() > Gather::kMostFields) {
     throw NotAccelerated("its transform has more than 4 displacement fields and B-splines");
   }
-  const bool inFloat = FitsFloat(images.input) && images.output == PixelType::Float32 &&
-                       parameters.interpolation != Interpolation::Nearest;
+  const bool inFloat =
+      FitsFloat(images.input) && (images.output == PixelType::Float32 || parameters.classes > 0) &&
+      parameters.interpolation != Interpolation::Nearest && parameters.interpolation != Interpolation::Label;
   Gather gather{parameters.grid.Bounds(),
                 ToPoint(parameters.grid),
                 mapping.moves,
@@ -65,14 +67,16 @@ Operation Gathering(const ImageFacts& images, const ResampleParameters& paramete
                 inFloat ? PixelType::Float32 : PixelType::Float64};
   gather.sampling.fill = parameters.fill;
   gather.lastIndex = parameters.lastIndex;
-  if (saturates && images.output != PixelType::Float64) {
+  gather.sampling.exceptions = parameters.exceptions;
+  gather.classes = parameters.classes;
+  if (saturates && parameters.classes == 0 && images.output != PixelType::Float64) {
     gather.sampling.lower = Traits(images.output).lowest;
     gather.sampling.upper = Traits(images.output).highest;
   }
 
   Operation operation(images.input);
   if (parameters.interpolation == Interpolation::Cubic) {
-    gather.sampling.gain = AddPrefilter(operation, images, gather.arithmetic);
+    gather.sampling.gain = AddPrefilter(operation, images, gather);
   }
   std::vector<Value> inputs = {operation.Last()};
   for (const Array& field : mapping.fields) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "Filters/Pairing.h"
 #include "Filters/StepParts.h"
 #include "voxa/detail/filters/Demons.h"
 #include "voxa/detail/filters/DiscreteGaussian.h"
@@ -73,6 +74,32 @@ Triple LastIndexWithin(const ImageFacts& images, const Grid& grid) {
   return last;
 }
 
+constexpr std::array kInterpolations = {Interpolation::Linear, Interpolation::Nearest, Interpolation::Cubic,
+                                        Interpolation::Label};
+
+/// The finest of the axes' interpolations leads, and the others are exceptions to it.
+void ChooseInterpolation(const ImageFacts& images, const Arguments& arguments, bool keepsLabels,
+                         ResampleParameters& parameters) {
+  if (!arguments.Has("interpolation")) {
+    parameters.interpolation = keepsLabels ? Interpolation::Label : Interpolation::Linear;
+    return;
+  }
+  const Extent choices = arguments.WholePerAxis("interpolation", images);
+  std::vector<Interpolation> axes(images.dimension);
+  std::transform(choices.begin(), choices.begin() + images.dimension, axes.begin(),
+                 [](std::int64_t choice) { return kInterpolations.at(choice); });
+  parameters.interpolation = *std::max_element(axes.begin(), axes.end());
+  for (int axis = 0; axis < images.dimension; ++axis) {
+    if (axes[axis] != parameters.interpolation) {
+      if (parameters.interpolation == Interpolation::Label && axes[axis] != Interpolation::Nearest) {
+        throw ArgumentError(
+            "interpolation has label along one axis, and so needs label or nearest along the others");
+      }
+      parameters.exceptions[axis] = axes[axis];
+    }
+  }
+}
+
 ResampleParameters Sampled(const Grid& grid, const ImageFacts& images, const Arguments& arguments,
                            const StepContext& context) {
   const double fill = arguments.Number("fill");
@@ -82,10 +109,11 @@ ResampleParameters Sampled(const Grid& grid, const ImageFacts& images, const Arg
     throw ArgumentError("fill is " + FormatNumber(fill) + ", which is no value of " +
                         (images.repeatsQuirks ? TypeName(images.output) : type.name));
   }
-  return {grid,
-          {},
-          InterpolationOf(arguments, context.contents.isLabels && !images.repeatsQuirks),
-          AsStored(fill, images.output)};
+  ResampleParameters parameters{grid, {}, Interpolation::Linear, AsStored(fill, images.output)};
+  ChooseInterpolation(images, arguments,
+                      context.contents.isLabels && !images.repeatsQuirks && !arguments.Has("reduce"),
+                      parameters);
+  return parameters;
 }
 
 bool Differ(const Matrix& a, const Matrix& b) {
@@ -107,7 +135,8 @@ void CheckMoves(const ImageFacts& images, const ResampleParameters& parameters, 
                      std::any_of(moves.begin(), moves.end(), [](const Move& move) {
                        return move.kind != Move::Kind::Affine || Differ(move.map.matrix, kIdentity);
                      });
-  if (turns && !context.contents.orientedData.empty() && !arguments.Flag("no-reorient")) {
+  if (turns && !context.contents.orientedData.empty() && !arguments.Has("reduce") &&
+      !arguments.Flag("no-reorient")) {
     throw ArgumentError("it would turn the image but not its " + context.contents.orientedData +
                         "; give --no-reorient if that is what you want");
   }
@@ -142,7 +171,7 @@ Triple AntialiasingSigmas(const ImageFacts& images, const ResampleParameters& pa
 /// Smooths the input first, which stays real until it has been resampled.
 Operation ResampleSmoothed(const ImageFacts& images, const ResampleParameters& parameters,
                            const StepContext& context) {
-  if (images.repeatsQuirks ||
+  if (images.repeatsQuirks || parameters.interpolation == Interpolation::Label ||
       (context.contents.isLabels && parameters.interpolation == Interpolation::Nearest)) {
     throw ArgumentError(
         images.repeatsQuirks
@@ -151,18 +180,31 @@ Operation ResampleSmoothed(const ImageFacts& images, const ResampleParameters& p
   }
   ImageFacts smoothed = images;
   smoothed.input = images.output;
-  Operation operation = Resample(smoothed, parameters);
-  const Value between = operation.formats.size();
-  operation.formats.push_back(std::exchange(operation.formats[0], {images.input}));
-  for (Node& node : operation.nodes) {
-    std::replace(node.inputs.begin(), node.inputs.end(), Value{0}, between);
+  Operation operation(SampledGaussian(images, AntialiasingSigmas(images, parameters)));
+  std::vector<Value> read = {operation.Last()};
+  for (const Array& field : parameters.mapping.fields) {
+    read.push_back(operation.AddSecondImage(field));
   }
-  operation.nodes.insert(operation.nodes.begin(),
-                         {SampledGaussian(images, AntialiasingSigmas(images, parameters)).nodes.at(0).engine,
-                          {0},
-                          between,
-                          std::nullopt});
+  operation.Append(Resample(smoothed, parameters), read);
   return operation;
+}
+
+/// Has the step take the image's components, or else its series, for the classes. Gives the type of their
+/// numbers.
+PixelType JoinClasses(const Arguments& arguments, ResampleParameters& parameters, StepContext& context) {
+  if (arguments.Flag("antialias") || parameters.interpolation > Interpolation::Linear) {
+    throw ArgumentError("reduce takes only linear and nearest interpolation, and no antialias");
+  }
+  const std::vector<ChannelAxis>& channels = context.contents.channels;
+  const bool hasComponents = std::any_of(channels.begin(), channels.end(),
+                                         [](const ChannelAxis& axis) { return axis.holdsComponents; });
+  parameters.classes = JoinChannels(hasComponents ? std::optional(true) : std::nullopt, context);
+  const PixelType type = TypeOfClasses(parameters.classes);
+  if (const double fill = arguments.Number("fill"); fill != AsStored(fill, type)) {
+    throw ArgumentError("fill is " + FormatNumber(fill) + ", which is no value of " + TypeName(type));
+  }
+  context.givesLabels = true;
+  return type;
 }
 
 Operation DescribeResample(const ImageFacts& images, const Arguments& arguments, StepContext& context) {
@@ -191,6 +233,9 @@ Operation DescribeResample(const ImageFacts& images, const Arguments& arguments,
     parameters.grid = Rescaled(source, arguments);
   }
   CheckMoves(source, parameters, arguments, context);
+  if (arguments.Has("reduce")) {
+    source.output = JoinClasses(arguments, parameters, context);
+  }
   Operation operation = arguments.Flag("antialias") ? ResampleSmoothed(source, parameters, context)
                                                     : Resample(source, parameters);
   operation.grid = grid;
@@ -230,16 +275,25 @@ Operation DescribeDemons(const ImageFacts& images, const Arguments& arguments, S
 
 } // namespace
 
-Interpolation InterpolationOf(const Arguments& arguments, bool keepsLabels) {
-  constexpr std::array kChoices = {Interpolation::Linear, Interpolation::Nearest, Interpolation::Cubic};
-  return kChoices.at(std::lround(arguments.NumberOr("interpolation", keepsLabels ? 1 : 0)));
+bool OnlyPicksPixels(const Arguments& arguments, bool keepsLabels) {
+  if (!arguments.Has("interpolation")) {
+    return keepsLabels;
+  }
+  const std::vector<double>& choices = arguments.List("interpolation");
+  return std::all_of(choices.begin(), choices.end(), [](double choice) {
+    const Interpolation interpolation = kInterpolations.at(std::lround(choice));
+    return interpolation == Interpolation::Nearest || interpolation == Interpolation::Label;
+  });
 }
 
 std::vector<Step> ResamplingSteps() {
   using Kind = Parameter::Kind;
-  const Declared interpolation = Choice("interpolation", "Nearest copies values, and the others blend them",
-                                        {"linear", "nearest", "cubic"})
-                                     .Otherwise("nearest for an image that says it is labels, else linear");
+  const Declared interpolation = Choice("interpolation",
+                                        "Nearest and label copy values, and the others blend them; one, or "
+                                        "one for each of the input's axes",
+                                        {"linear", "nearest", "cubic", "label"})
+                                     .PerAxis()
+                                     .Otherwise("label for an image that says it is labels, else linear");
   const Declared fill =
       Real("fill", "The value outside the image; may be NaN for real pixels").In(kValues).OrNaN().Default(0);
   const Declared keepsComponents =
@@ -256,7 +310,10 @@ std::vector<Step> ResamplingSteps() {
         Declared(Kind::Transform, "transform", "From output points to input points, in LPS")
             .Otherwise("none"),
         interpolation, fill, keepsComponents,
-        Flag("antialias", "Smooth first, along the axes that become coarser")},
+        Flag("antialias", "Smooth first, along the axes that become coarser"),
+        Choice("reduce", "Give the number of the greatest component or volume, as for class probabilities",
+               {"argmax"})
+            .Otherwise("none")},
        DescribeResample},
       {"warp",
        "Warp",
@@ -276,6 +333,7 @@ std::vector<Step> ResamplingSteps() {
         Flag("moving-gradient", "Follow the gradient of the moving image, not of the fixed one")},
        DescribeDemons,
        Components::Displacement}};
+  steps.front().joinsWith = "reduce";
   for (Step& step : steps) {
     step.regrids = true;
   }

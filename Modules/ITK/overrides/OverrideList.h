@@ -11,12 +11,18 @@
 #include "voxa/AndImageFilter.h"
 #include "voxa/BilateralImageFilter.h"
 #include "voxa/BinShrinkImageFilter.h"
+#include "voxa/BinaryContourImageFilter.h"
 #include "voxa/BinaryDilateImageFilter.h"
 #include "voxa/BinaryErodeImageFilter.h"
+#include "voxa/BinaryFillholeImageFilter.h"
+#include "voxa/BinaryReconstructionByDilationImageFilter.h"
+#include "voxa/BinaryReconstructionByErosionImageFilter.h"
 #include "voxa/BinaryThresholdImageFilter.h"
 #include "voxa/BoxMeanImageFilter.h"
 #include "voxa/CastImageFilter.h"
 #include "voxa/ClampImageFilter.h"
+#include "voxa/ConnectedComponentImageFilter.h"
+#include "voxa/ConnectedThresholdImageFilter.h"
 #include "voxa/CurvatureAnisotropicDiffusionImageFilter.h"
 #include "voxa/CurvatureFlowImageFilter.h"
 #include "voxa/DemonsRegistrationFilter.h"
@@ -32,8 +38,10 @@
 #include "voxa/GradientRecursiveGaussianImageFilter.h"
 #include "voxa/GrayscaleDilateImageFilter.h"
 #include "voxa/GrayscaleErodeImageFilter.h"
+#include "voxa/GrayscaleFillholeImageFilter.h"
 #include "voxa/GrayscaleMorphologicalClosingImageFilter.h"
 #include "voxa/GrayscaleMorphologicalOpeningImageFilter.h"
+#include "voxa/HausdorffDistanceImageFilter.h"
 #include "voxa/Hessian3DToVesselnessMeasureImageFilter.h"
 #include "voxa/HessianRecursiveGaussianImageFilter.h"
 #include "voxa/HessianToObjectnessMeasureImageFilter.h"
@@ -41,6 +49,9 @@
 #include "voxa/ImageToHistogramFilter.h"
 #include "voxa/IntensityWindowingImageFilter.h"
 #include "voxa/InvertIntensityImageFilter.h"
+#include "voxa/LabelContourImageFilter.h"
+#include "voxa/LabelOverlapMeasuresImageFilter.h"
+#include "voxa/LabelStatisticsImageFilter.h"
 #include "voxa/LaplacianImageFilter.h"
 #include "voxa/LaplacianRecursiveGaussianImageFilter.h"
 #include "voxa/LogImageFilter.h"
@@ -58,7 +69,10 @@
 #include "voxa/NormalizeImageFilter.h"
 #include "voxa/NotImageFilter.h"
 #include "voxa/OrImageFilter.h"
+#include "voxa/ReconstructionByDilationImageFilter.h"
+#include "voxa/ReconstructionByErosionImageFilter.h"
 #include "voxa/RecursiveGaussianImageFilter.h"
+#include "voxa/RelabelComponentImageFilter.h"
 #include "voxa/ResampleImageFilter.h"
 #include "voxa/RescaleIntensityImageFilter.h"
 #include "voxa/ShiftScaleImageFilter.h"
@@ -144,6 +158,28 @@ void AppendVessels(std::vector<Override>& list) {
   }
 }
 
+/// With the types that labels mostly have.
+template <typename In>
+void AppendLabels(std::vector<Override>& list) {
+  using Bytes = itk::Image<unsigned char, In::ImageDimension>;
+  using Shorts = itk::Image<unsigned short, In::ImageDimension>;
+  using Ints = itk::Image<unsigned int, In::ImageDimension>;
+  Append<ConnectedComponentImageFilter<In, Shorts>, ConnectedComponentImageFilter<In, Ints>,
+         ConnectedThresholdImageFilter<In, In>, ConnectedThresholdImageFilter<In, Bytes>,
+         GrayscaleFillholeImageFilter<In, In>, HausdorffDistanceImageFilter<In, In>,
+         LabelStatisticsImageFilter<In, Bytes>, LabelStatisticsImageFilter<In, Shorts>,
+         LabelStatisticsImageFilter<In, Ints>, ReconstructionByDilationImageFilter<In, In>,
+         ReconstructionByErosionImageFilter<In, In>>(list);
+  if constexpr (std::is_integral_v<typename In::PixelType>) {
+    Append<BinaryContourImageFilter<In, In>, BinaryFillholeImageFilter<In>,
+           BinaryReconstructionByDilationImageFilter<In>, BinaryReconstructionByErosionImageFilter<In>,
+           ConnectedComponentImageFilter<In, In>, LabelContourImageFilter<In, In>,
+           LabelOverlapMeasuresImageFilter<In>, LabelStatisticsImageFilter<In, In>,
+           RelabelComponentImageFilter<In, In>, RelabelComponentImageFilter<Ints, In>,
+           RelabelComponentImageFilter<Ints, Ints>>(list);
+  }
+}
+
 template <typename In, typename Kernel>
 void AppendMorphology(std::vector<Override>& list) {
   Append<GrayscaleDilateImageFilter<In, In, Kernel>, GrayscaleErodeImageFilter<In, In, Kernel>,
@@ -165,6 +201,7 @@ void AppendOverrides(std::vector<Override>& list) {
   AppendMasked<In, In>(list);
   AppendMasked<In, Bytes>(list);
   AppendVessels<In>(list);
+  AppendLabels<In>(list);
   AppendPair<In, In>(list);
   AppendPair<In, itk::Image<float, VDimension>>(list);
   AppendMorphology<In, itk::FlatStructuringElement<VDimension>>(list);

@@ -12,6 +12,7 @@ void BindArrays(nb::module_& module);
 void BindArguments(nb::module_& module);
 void BindChains(nb::module_& module);
 void BindStatistics(nb::module_& module);
+void BindLabelTables(nb::module_& module);
 void BindHeaders(nb::module_& module);
 void BindFiles(nb::module_& module);
 

@@ -58,6 +58,7 @@ void BindChains(nb::module_& module) {
       .def_prop_ro("gives_labels", &Chain::GivesLabels)
       .def_prop_ro("joins_components", &Chain::JoinsComponents)
       .def_prop_ro("measures", &Chain::Measures)
+      .def_prop_ro("has_procedure", &Chain::HasProcedure)
       .def_prop_ro("warnings", &Chain::Warnings)
       .def_prop_ro("ignores_axis_order", &Chain::IgnoresAxisOrder)
       .def_prop_ro("halo", &Chain::Halo)

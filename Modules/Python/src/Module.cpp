@@ -77,6 +77,7 @@ NB_MODULE(_core, module) {
   BindArguments(module);
   BindChains(module);
   BindStatistics(module);
+  BindLabelTables(module);
   BindHeaders(module);
   BindFiles(module);
 }

@@ -36,7 +36,8 @@ void BindSteps(nb::module_& module) {
   nb::enum_<Parameter::Count>(module, "Count")
       .value("ONE", Parameter::Count::One)
       .value("PER_AXIS", Parameter::Count::PerAxis)
-      .value("LIST", Parameter::Count::List);
+      .value("LIST", Parameter::Count::List)
+      .value("POINTS", Parameter::Count::Points);
   nb::enum_<Yields>(module, "Yields")
       .value("ROUNDED", Yields::Rounded)
       .value("EVOLVED", Yields::Evolved)

@@ -13,6 +13,7 @@ from . import _core, _filters
 from ._device_image import DeviceImage, to_device
 from ._files import read, write
 from ._image import Image
+from ._label_tables import compare, label_statistics
 from ._runtime import (
     DeviceInfo,
     RunReport,
@@ -31,7 +32,9 @@ __all__ = [
     "Image",
     "RunReport",
     "Statistics",
+    "compare",
     "devices",
+    "label_statistics",
     "last_run",
     "read",
     "release_cached_memory",

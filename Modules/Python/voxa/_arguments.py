@@ -19,11 +19,12 @@ def convert(step: str, arguments: Mapping[str, Any], layout: Layout) -> Values:
             "axis": PARAMETERS[step]["axis"].fallback,
             **arguments,
         }  # It counts in the caller's order too.
-    if STEPS[step].joins_volumes and not layout.container.counts_from_x:
+    joins = STEPS[step].joins_volumes or arguments.get("reduce") is not None
+    if joins and not layout.container.counts_from_x:
         if not layout.channel_axes:
             raise ValueError(f"{step} needs channel_axis, to name the axis that it joins")
-        arguments = {**arguments, "across": None}
-    elif STEPS[step].joins_volumes and layout.grid.dimension < layout.container.dimension:
+        arguments = {name: value for name, value in arguments.items() if name != "across"}
+    elif joins and layout.grid.dimension < layout.container.dimension:
         raise ValueError(f"{step} joins an image's components or time points, and not its channel_axis")
     values: Values = {}
     for name, value in arguments.items():
@@ -53,7 +54,14 @@ def _convert(name: str, parameter: _core.Parameter, value: Any, layout: Layout) 
     if parameter.kind is _core.Kind.FLAG:
         return [float(flag_in(name, value))]
     if parameter.kind is _core.Kind.CHOICE:
-        return [parameter.choices.index(choice_in(name, value, parameter.choices))]
+        is_several = parameter.count is _core.Count.PER_AXIS and isinstance(value, list | tuple)
+        choices = [
+            parameter.choices.index(choice_in(name, item, parameter.choices))
+            for item in (value if is_several else [value])
+        ]
+        if len(choices) not in (1, layout.grid.dimension):
+            raise ValueError(f"{name} must be one choice, or one for each of {layout.grid.dimension} axes")
+        return [*map(float, layout.reordered(choices))]
     if parameter.kind is _core.Kind.TYPE:
         return [_pixel_type(name, value).value]
 
@@ -88,6 +96,12 @@ def _numbers(
     dimension = layout.grid.dimension
     if parameter.count is _core.Count.PER_AXIS and numbers.shape not in ((), (1,), (dimension,)):
         raise ValueError(f"{name} must be one number, or one for each of {dimension} axes, not {value!r}")
+    if parameter.count is _core.Count.POINTS:
+        if numbers.ndim not in (1, 2) or numbers.shape[-1] != dimension:
+            raise ValueError(f"{name} must be a point of {dimension} indices, or a list of such points")
+        return [
+            float(index) for point in np.atleast_2d(numbers) for index in layout.reordered(point.tolist())
+        ]
     flat = [float(number) for number in numbers.flat]
     if name == "axis":
         if not -dimension <= flat[0] < dimension:

@@ -13,7 +13,7 @@ Backend = enum.Enum("Backend", "auto opencl cpu")
 PixelType = enum.Enum("PixelType", "uint8 int8 uint16 int16 uint32 int32 float32 float64")
 SampleType = enum.Enum("SampleType", "uint8 int8 uint16 int16 uint32 int32 float32 float64 uint64 int64")
 Kind = enum.Enum("Kind", "INTEGER REAL FLAG TYPE CHOICE TEXT IMAGE GRID TRANSFORM PAIRED OPERAND NAMED")
-Count = enum.Enum("Count", "ONE PER_AXIS LIST")
+Count = enum.Enum("Count", "ONE PER_AXIS LIST POINTS")
 Yields = enum.Enum("Yields", "ROUNDED EVOLVED SAME FLOAT REAL MASK CHOSEN VARIES")
 Components = enum.Enum("Components", "ONE GRADIENT SYMMETRIC_MATRIX DISPLACEMENT LIST")
 
@@ -137,6 +137,7 @@ class Chain:
     gives_labels: bool
     joins_components: bool | None
     measures: bool
+    has_procedure: bool
     warnings: list[str]
     ignores_axis_order: bool
     halo: list[int | None]
@@ -186,6 +187,12 @@ def measure(
 def ask(
     question: _Question, image: Series, mask: PairedImage | None, backend: Backend, check: Callable[[], None]
 ) -> _Answer: ...
+def tabulate_labels(
+    labels: PairedImage, values: PairedImage | None, backend: Backend, check: Callable[[], None]
+) -> tuple[bytes, list[RunReport]]: ...
+def compare_labels(
+    first: PairedImage, second: PairedImage, backend: Backend, check: Callable[[], None], /
+) -> tuple[bytes, list[RunReport]]: ...
 def merged(answers: Sequence[_Answer], /) -> _Answer: ...
 def measure_through(
     surveyor: Callable[[_Question], _Answer], type: PixelType, has_mask: bool, percentiles: Sequence[float], /

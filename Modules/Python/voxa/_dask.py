@@ -8,7 +8,7 @@ import numpy as np
 from dask.array.overlap import ensure_minimum_chunksize, overlap
 from numpy.typing import NDArray
 
-from . import _arrays, _core, _dask_regrid, _dask_survey
+from . import _arrays, _core, _dask_components, _dask_regrid, _dask_survey
 from ._attachments import PairedImage
 from ._checks import unmasked
 from ._dask_chunks import edges_of, filter_part, in_chunks_of, x_first
@@ -25,6 +25,10 @@ def apply(job: Job, array: Any) -> Any:
     if STEPS[job.step].joins_volumes:
         return _joined(plan, array)
     output, layout = plan.output, job.layout
+    if job.step in ("components", "keep_largest") and any(
+        array.numblocks[axis] > 1 for axis in layout.spatial_axes
+    ):
+        return _dask_components.apply(plan, array)
     depths = _depths(job, plan.chain.halo, array)
     chunks, findings = array.chunks, None
     pairs_pixels = not any(PARAMETERS[job.step][name].is_read_whole for name in job.values)

@@ -3,11 +3,12 @@
 import itertools
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import dask.array as da
 import numpy as np
+from dask.delayed import delayed
 from numpy.typing import NDArray
 
 from . import _arrays, _runtime
@@ -58,6 +59,14 @@ def filter_part(job: Job, pixels: NDArray[Any], start: Sequence[int], box: Seque
     view = _arrays.view_of(samples, axes, bool(plan.components))
     plan.run(series, view, x_first(job.layout, [span.start for span in box], 0))
     return samples.astype(plan.output.dtype, copy=False)
+
+
+def merged_in_a_tree(merge: Callable[..., Any], tasks: list[Any]) -> Any:
+    """One delayed result of many, so that no task holds them all."""
+    at_once = 16
+    while len(tasks) > 1:
+        tasks = [delayed(merge)(*tasks[start : start + at_once]) for start in range(0, len(tasks), at_once)]
+    return tasks[0]
 
 
 def fit_cache_to_worker() -> None:

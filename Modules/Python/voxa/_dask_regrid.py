@@ -3,7 +3,7 @@
 import bisect
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import dask.array as da
@@ -18,16 +18,24 @@ from ._job import Job, Plan
 
 
 def apply(plan: Plan, array: Any) -> Any:
-    job, output = plan.job, plan.output
+    job, dtype = plan.job, plan.output.dtype
     spatial = job.layout.spatial_axes
+    # Classes are read where each by itself would be, and their axes have the length 1 until the end.
+    joins = plan.chain.joins_components
+    joined = [] if joins is None else job.layout.joined_axes(joins)
+    if joined:
+        array = array.rechunk(dict.fromkeys(joined, -1))
+        values = {name: value for name, value in job.values.items() if name != "reduce"}
+        plan = Plan(replace(job, values=values), plan.pixel_type)
+    output = plan.output
     reads_part = plan.chain.part_read((0, 0, 0), (1, 1, 1)) is not None
     if not reads_part and any(array.numblocks[axis] > 1 for axis in spatial):
         raise ValueError(
-            f"{job.step} can only work in chunks with an affine transform and linear or nearest "
+            f"{job.step} can only work in chunks with an affine transform and no cubic "
             f"interpolation, since otherwise a pixel may depend on any other; if memory allows, pass "
             f"image.rechunk({dict.fromkeys(spatial, -1)})"
         )
-    chunks = list(array.chunks)
+    chunks = [(1,) if axis in joined else lengths for axis, lengths in enumerate(array.chunks)]
     for axis in spatial:
         # Neither a chunk nor what it reads should outgrow the input's chunks.
         length = math.ceil(max(array.chunks[axis]) * min(output.shape[axis] / array.shape[axis], 1))
@@ -39,7 +47,10 @@ def apply(plan: Plan, array: Any) -> Any:
     task = _Gather(job)
     for index in np.ndindex(*map(len, chunks)):
         box = [range(edges[at], edges[at + 1]) for edges, at in zip(output_edges, index, strict=True)]
-        needed = _part_read(plan, box)
+        needed = [
+            range(array.shape[axis]) if axis in joined else span
+            for axis, span in enumerate(_part_read(plan, box))
+        ]
         pieces = _pieces(needed, input_edges)
         keys = [(f"part-{name}", *index, number) for number in range(math.prod(map(len, pieces)))]
         for key, piece in zip(keys, itertools.product(*pieces), strict=True):
@@ -47,12 +58,13 @@ def apply(plan: Plan, array: Any) -> Any:
             graph[key] = (_cut, (array.name, *blocks), slices)
         place = _Place(tuple(map(len, pieces)), needed, box)
         graph[(name, *index, *[0] * len(plan.components))] = (task, place, keys)
-    return da.Array(
+    result = da.Array(
         HighLevelGraph.from_collections(name, graph, [array]),
         name,
         (*chunks, *((count,) for count in plan.components)),
-        meta=np.empty((0,) * len(output.shape), output.dtype),
+        meta=np.empty((0,) * len(output.shape), dtype),
     )
+    return result.squeeze(tuple(joined)) if joined else result
 
 
 def _part_read(plan: Plan, box: list[range]) -> list[range]:

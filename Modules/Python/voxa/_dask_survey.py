@@ -10,12 +10,10 @@ from numpy.typing import NDArray
 from . import _arrays, _core
 from ._attachments import PairedImage
 from ._checks import unmasked
-from ._dask_chunks import fit_cache_to_worker, in_chunks_of
+from ._dask_chunks import fit_cache_to_worker, in_chunks_of, merged_in_a_tree
 from ._job import Job, Plan
 from ._layout import Layout
 from ._running import Running, check
-
-_MERGED_AT_ONCE = 16
 
 
 def measure(
@@ -88,10 +86,7 @@ def _surveyor(array: Any, masks: Any, layout: Layout, backend: str) -> Callable[
             delayed(_ask_chunk)(asked, chunk, mask, shared, backend)
             for chunk, mask in zip(chunks.flat, mask_chunks.flat, strict=True)
         ]
-        while len(answers) > 1:
-            starts = range(0, len(answers), _MERGED_AT_ONCE)
-            answers = [delayed(_merged)(*answers[start : start + _MERGED_AT_ONCE]) for start in starts]
-        return answers[0].compute()
+        return merged_in_a_tree(_merged, answers).compute()
 
     return surveyor
 

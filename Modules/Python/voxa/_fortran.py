@@ -34,9 +34,9 @@ def run(plan: Plan, pixels: NDArray[Any]) -> NDArray[Any]:
 def _axis_order_decides(plan: Plan) -> bool:
     """The order of a sum moves a real result by its last bit, which may round an integer the other way."""
     job = plan.job
-    if STEPS[job.step].joins_volumes or not all(
-        isinstance(other.pixels, np.ndarray) for other in job.paired()
-    ):
+    if STEPS[job.step].joins_volumes or plan.chain.has_procedure:
+        return True
+    if not all(isinstance(other.pixels, np.ndarray) for other in job.paired()):
         return True
     if plan.output.dtype.kind != "f":
         return not plan.chain.ignores_axis_order
@@ -44,6 +44,8 @@ def _axis_order_decides(plan: Plan) -> bool:
         return False
     # The last bit of a position decides which pixel is the nearest, and whether a point is inside.
     blends = STEPS[job.step].blends_labels(job.core_arguments(), True)
+    choices = job.values.get("interpolation")
+    blends = blends and not (isinstance(choices, list) and len(set(choices)) > 1)
     return job.itk_exact or not blends or not all(isinstance(value, list) for value in job.values.values())
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from . import _containers, _core, _device_image, _itk_transforms
 from ._attachments import Affine, PairedImage, SecondImage, Transform
 from ._checks import numbers_in
+from ._job import in_callers_order
 from ._layout import Layout
 
 
@@ -58,6 +59,16 @@ def paired_in(name: str, value: Any, layout: Layout, *, has_any_grid: bool = Fal
     if other.container.counts_from_x and not layout.container.counts_from_x and not has_any_grid:
         raise TypeError(f"{name} has geometry, which an array lacks; give the array of its pixels")
     return PairedImage(other, pixels, _core.unit_factor(other.container.unit, layout.container.unit) or 1.0)
+
+
+def fitting(name: str, value: Any, layout: Layout) -> PairedImage:
+    """As paired_in(), and checked against the image's grid and volumes."""
+    paired = paired_in(name, value, layout)
+    try:
+        replace(paired, pixels=None).to_core().require_fit(name, layout.grid.to_core(), layout.contents())
+    except ValueError as error:
+        raise ValueError(in_callers_order(str(error), layout)) from None
+    return paired
 
 
 def transform_in(

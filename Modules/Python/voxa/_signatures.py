@@ -138,6 +138,7 @@ def _annotation(parameter: _core.Parameter) -> str:
         _core.Count.ONE: one,
         _core.Count.PER_AXIS: f"{one} | Sequence[{one}] | NDArray[Any]",
         _core.Count.LIST: "ArrayLike",
+        _core.Count.POINTS: "ArrayLike",
     }[parameter.count]
     return f"{annotation} | None" if parameter.when_absent else annotation
 
@@ -154,7 +155,8 @@ def _default(parameter: _core.Parameter) -> object:
 
 def _help(name: str, parameter: _core.Parameter) -> str:
     if name == "axis":
-        return "Which of the spatial axes: 0 is an array's first, and an image's x."
+        use = parameter.help.partition(";")[0] + ". " if parameter.when_absent else ""
+        return f"{use}Which of the spatial axes: 0 is an array's first, and an image's x."
     text = parameter.help + (f", in {parameter.unit}." if parameter.unit else ".")
     if parameter.count is _core.Count.PER_AXIS:
         text += " One value, or one for each axis."

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from . import _arrays, _containers, _core, _device_image, _runtime, _second_images
 from ._attachments import PairedImage
 from ._checks import choice_in, numbers_in
-from ._job import in_callers_order
 from ._layout import Layout
 from ._running import Running, check
 
@@ -62,7 +61,7 @@ def statistics(
         if channel_axis is None and np.ndim(image) > 3:
             channel_axis = range(np.ndim(image) - 3)
     pixels, layout = _device_image.unpack(image, None, channel_axis)
-    paired = None if mask is None else _mask_in(mask, layout)
+    paired = None if mask is None else _second_images.fitting("mask", mask, layout)
 
     if _containers.is_dask_array(pixels):
         from . import _dask_survey
@@ -76,16 +75,6 @@ def statistics(
             found, runs = _core.measure(series, core_mask, wanted, chosen, check)
         _runtime.record(runs)
     return Statistics(**{name: getattr(found, name) for name in Statistics.__annotations__})
-
-
-def _mask_in(mask: Any, layout: Layout) -> PairedImage:
-    paired = _second_images.paired_in("mask", mask, layout)
-    try:
-        header = dataclasses.replace(paired, pixels=None).to_core()
-        header.require_fit("mask", layout.grid.to_core(), layout.contents())
-    except ValueError as error:
-        raise ValueError(in_callers_order(str(error), layout)) from None
-    return paired
 
 
 def _as_they_lie(

@@ -47,6 +47,7 @@ std::string ArgumentField(std::size_t index) {
 Launch Launch::WithoutWork() const {
   Launch idle = *this;
   idle.groups = idle.members = 1;
+  idle.laterStages.clear();
   std::string& frame = idle.arguments.at(0).bytes;
   frame.assign(frame.size(), '\0');
   for (Argument& argument : idle.arguments) {

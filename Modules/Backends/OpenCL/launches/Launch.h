@@ -63,6 +63,14 @@ struct Launch {
   std::size_t members = 1; ///< Each has all the groups.
   bool hasLongs = false;   ///< Its volumes of Float64 hold 64-bit integers instead.
 
+  /// Further launches of the same kernel, each of which waits for the one before. Its last argument is then
+  /// an int, which names the stage.
+  struct Stage {
+    std::int32_t name;
+    std::size_t groups;
+  };
+  std::vector<Stage> laterStages{}; // NOLINT(readability-redundant-member-init)
+
   std::string Program() const { return kernel + options; }
 
   void Define(std::string_view name, std::string_view value) {

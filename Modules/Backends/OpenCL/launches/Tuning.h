@@ -43,6 +43,10 @@ inline constexpr TileShapes kSumTiles = {{{256, 32, 1}, {64, 32, 1}, {32, 32, 1}
 inline constexpr TileShapes kBlockTiles = {{{256, 256, 8}, {64, 64, 8}, {32, 32, 8}}};
 /// A histogram of up to this many bins is counted in local memory first.
 inline constexpr std::int64_t kLocalBins = 4096;
+/// A work-item of the components takes a word of 32 pixels, and writes `rows` pixels.
+inline constexpr TileShapes kWordTiles = {{{128, 32, 8}, {64, 32, 8}, {32, 32, 8}}};
+/// Each work-item of a reconstruction holds a share of a tile of 512 pixels.
+inline constexpr TileShapes kFloodTiles = {{{128, 128, 4}, {64, 64, 8}, {32, 32, 16}}};
 inline constexpr TileShapes kEigenTiles = {{{128, 64, 2}, {64, 32, 2}, {32, 32, 2}}};
 
 /// A window along one axis loads this many taps ahead. Along x, local memory serves the last number at a

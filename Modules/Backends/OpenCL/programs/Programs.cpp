@@ -23,8 +23,15 @@ void Kernel::Enqueue(const cl::CommandQueue& queue, const Launch& launch,
       m_Kernel.setArg(index, bytes.size(), bytes.data());
     }
   }
-  queue.enqueueNDRangeKernel(m_Kernel, cl::NullRange, {launch.groups * launch.threads, launch.members},
-                             {launch.threads, 1});
+  const auto enqueue = [&](std::size_t groups) {
+    queue.enqueueNDRangeKernel(m_Kernel, cl::NullRange, {groups * launch.threads, launch.members},
+                               {launch.threads, 1});
+  };
+  enqueue(launch.groups);
+  for (const auto& [name, groups] : launch.laterStages) {
+    m_Kernel.setArg(static_cast<cl_uint>(launch.arguments.size() - 1), name);
+    enqueue(groups);
+  }
 }
 
 Kernel& Programs::Get(const Launch& launch, const Check& check) {

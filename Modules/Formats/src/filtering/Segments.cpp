@@ -134,6 +134,16 @@ bool HasSegmentKeys(const Image& image) {
   return std::any_of(image.keyValues.begin(), image.keyValues.end(), IsSegmentKey);
 }
 
+std::map<double, std::string> SegmentNames(const Image& image) {
+  std::map<double, std::string> names;
+  for (const auto& [key, value] : image.keyValues) {
+    if (const std::string prefix = SegmentPrefix(key); !prefix.empty() && key == prefix + "Name") {
+      names.emplace(NumberAt(image, prefix + "LabelValue").value_or(1), value);
+    }
+  }
+  return names;
+}
+
 void UpdateSegmentKeys(Image& image, LooseExtents loose) {
   std::optional<Boxes> boxes;
   for (auto& [key, value] : image.keyValues) {

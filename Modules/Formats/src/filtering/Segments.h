@@ -1,11 +1,16 @@
 #pragma once
 
+#include <map>
+
 #include "Image.h"
 
 /// The keys of a 3D Slicer segmentation.
 namespace voxa::detail::formats {
 
 bool HasSegmentKeys(const Image& image);
+
+/// By their labels, for a segmentation of one layer.
+std::map<double, std::string> SegmentNames(const Image& image);
 
 /// What becomes of an extent that is larger than its segment, as those that 3D Slicer writes may be.
 enum class LooseExtents { Keep, Tighten };

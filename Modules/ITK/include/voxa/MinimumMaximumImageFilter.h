@@ -34,7 +34,8 @@ protected:
 private:
   friend typename MinimumMaximumImageFilter::AcceleratedSink;
 
-  void MeasurePiece(const detail::Surveyor& surveyor, const detail::Sample& sample, bool isFirst) final {
+  void MeasurePiece(detail::Workspace& workspace, const detail::Sample& sample, bool isFirst) final {
+    const detail::Surveyor surveyor = workspace.Survey(workspace.Inputs());
     m_Moments = isFirst ? detail::Moments() : m_Moments;
     m_Moments.Add(surveyor({sample, {}, false}).moments);
   }

@@ -13,7 +13,9 @@ enum class Border {
 enum class Interpolation {
   Nearest, ///< Halves round up.
   Linear,  ///< Along x, y and z in turn, with the edge pixel repeated.
-  Cubic    ///< Of B-spline coefficients, mirrored at the edges.
+  Cubic,   ///< Of B-spline coefficients, mirrored at the edges.
+  Label    ///< The label whose indicator is the greatest when it is interpolated linearly; the least of those
+           ///< that tie.
 };
 
 /// One step of a point's way from the output to the input.

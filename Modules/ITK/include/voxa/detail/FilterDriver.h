@@ -78,9 +78,6 @@ private:
   virtual void Restart() {}
   virtual void Iterate(LoopState& /*state*/) {}
 
-  /// For a sink, whose operation is only an estimate.
-  virtual void Measure(const Surveyor& /*surveyor*/) {}
-
   bool IsPlain() const;
   bool CanTakeOnDevice(const itk::DataObject* image) const;
   static bool IsUpdatedQuietly(const itk::DataObject* input, const itk::DataObject* image);

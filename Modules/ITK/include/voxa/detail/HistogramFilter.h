@@ -46,9 +46,11 @@ private:
     return this->GetAutoMinimumMaximumInput() != nullptr && this->GetAutoMinimumMaximum();
   }
 
-  void MeasurePiece(const Surveyor& surveyor, const Sample& sample, bool isFirst) final {
+  void MeasurePiece(Workspace& workspace, const Sample& sample, bool isFirst) final {
     if constexpr (ImageLayout<typename TStock::InputImageType>::kIsScalar) {
       const bool mayHaveNaN = !Traits(sample.type).isInteger;
+      const Surveyor surveyor =
+          workspace.Survey(FindsRange() || mayHaveNaN ? workspace.AllKept() : workspace.Inputs());
       const Moments moments = FindsRange() || mayHaveNaN ? surveyor({sample, {}, false}).moments : Moments();
       if (isFirst) {
         m_Extremes = StockExtremes(moments, sample.type);

@@ -76,6 +76,9 @@ public:
   /// Computes outputs that describe the inputs, whole and on the host. They do not count as transfers.
   std::vector<Array> Measure(const Graph& graph, std::vector<Array>& inputs);
 
+  /// Computes whole outputs, and leaves them on the device if it has the room.
+  std::vector<Array> Hold(const Graph& graph, std::vector<Array>& inputs);
+
   /// Gives an input that several runs will read a copy on the device, if that is in use and has ample room.
   void Keep(Array& array);
 

@@ -40,6 +40,10 @@ struct Graph {
   /// The new node's result becomes the graph's only output.
   Value Add(Engine engine, std::vector<Value> read, PixelFormat format);
 
+  /// Adds the nodes of a graph that has no counts, with these values for its inputs. Its result becomes the
+  /// only output.
+  Value Append(const Graph& part, const std::vector<Value>& read);
+
   /// Gives the last node a table of this many counts, as a further output. See Core/Counts.h.
   void AddCounts(std::size_t counts);
 

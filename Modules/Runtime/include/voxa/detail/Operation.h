@@ -35,14 +35,23 @@ struct Loop {
   std::function<void(LoopState&)> advance; ///< Makes the next one.
 };
 
+class Workspace;
+
+/// A filter that decides between its graphs is ordinary code too. It takes one volume at a time.
+struct Procedure {
+  double passes = 1; ///< About how many times the work of the operation's graph it does.
+  std::function<void(Workspace&)> run;
+};
+
 /// A filter with its parameters, ready for the executor. Its graph's first inputs are the image and its
 /// second images. If it has a loop, the graph is one iteration, and only tells what the loop costs and reads.
-/// If it has a survey, the graph is a guess at the one that will be planned, and serves likewise.
+/// If it has a survey or a procedure, the graph is a guess at what will run, and serves likewise.
 struct Operation : Graph {
   std::vector<Array> secondImages;
   std::optional<Grid> grid; ///< The output's, unless that is the input's.
   std::optional<Loop> loop;
   std::optional<Survey> survey;
+  std::optional<Procedure> procedure;
 
   explicit Operation(PixelType input) : Graph(PixelFormat{input}) {}
   explicit Operation(Graph graph) : Graph(std::move(graph)) {}
@@ -61,6 +70,12 @@ inline Operation Surveying(Survey survey, const Findings& guess) {
   Operation operation(survey.plan(guess));
   operation.survey = std::move(survey);
   return operation;
+}
+
+/// `guess` gives the operation its cost and its format, and may bring second images.
+inline Operation Proceeding(Operation guess, Procedure procedure) {
+  guess.procedure = std::move(procedure);
+  return guess;
 }
 
 inline Operation SingleNode(const ImageFacts& images, Engine engine, int components = 1) {

@@ -26,7 +26,9 @@ struct ResampleParameters {
   Mapping mapping;
   Interpolation interpolation = Interpolation::Linear;
   double fill = 0;
-  Triple lastIndex = kNoLastIndex; ///< As in Gather.
+  Triple lastIndex = kNoLastIndex;                          ///< As in Gather.
+  std::array<std::optional<Interpolation>, 3> exceptions{}; ///< As in Sampling.
+  std::int64_t classes = 0;                                 ///< As in Gather.
 };
 
 /// As itk::ResampleImageFilter: values saturate at the ends of the output's type.

@@ -4,34 +4,26 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "Attachments.h"
-#include "Commands.h"
-#include "Csv.h"
 #include "Filters/Pairing.h"
 #include "Frontend/Statistics.h"
 #include "Messages.h"
 #include "filtering/Headers.h"
-#include "voxa/detail/ApplicationThreads.h"
+#include "tables/Csv.h"
+#include "tables/Inputs.h"
 
 namespace voxa::detail::cli {
 namespace {
 
 using Figures = std::vector<std::pair<std::string, double>>;
 
-Image ReadImage(const std::string& path, const ReadOptions& options) {
-  return InContext("cannot read " + path, [&] { return OpenImage(path, WarningOf(path, options)).Read(); });
-}
-
 Statistics MeasureFile(const std::string& path, const StatsRequest& request) {
-  const Image image = ReadImage(path, request.reading);
-  ReadOptions ofMask = request.reading;
-  ofMask.series.clear();
-  const Image mask = request.mask.empty() ? Image() : ReadImage(PathFor(request.mask, path), ofMask);
+  const Image image = ReadInput(path, request);
+  const Image mask = request.mask.empty() ? Image() : ReadCompanion(request.mask, path, request);
   return InContext("cannot measure " + path, [&] {
-    const Chain::Options options{ResolveBackend(request.backend), ApplicationThreads(), {}};
+    const Chain::Options options = OptionsOf(request);
     PairedImage paired;
     if (!request.mask.empty()) {
-      paired = AsPaired(mask, ToSeries(ViewOf(mask), options.threads), image.unit);
+      paired = PairedOf(mask, image.unit);
       RequireSameGrid("the mask", paired.grid, GridOf(image));
       RequireSameVolumes("the mask", paired, ContentsOf(image));
     }
@@ -87,6 +79,9 @@ void Print(const std::string& path, const Statistics& found, const StatsRequest&
 } // namespace
 
 int Run(const StatsRequest& request) {
+  if (!request.labels.empty()) {
+    return PrintLabelStatistics(request);
+  }
   if (request.style == StatsRequest::Style::Csv) {
     std::cout << "file";
     for (const auto& [name, value] : FiguresOf({}, request.percentiles)) {
@@ -94,19 +89,8 @@ int Run(const StatsRequest& request) {
     }
     std::cout << '\n';
   }
-  int status = 0;
-  for (const std::string& input : request.inputs) {
-    try {
-      Print(input, MeasureFile(input, request), request);
-    } catch (const Error& error) {
-      Complain(error.what());
-      status = kFailed;
-    }
-    if (!std::cout.flush()) {
-      break;
-    }
-  }
-  return status;
+  return ForEachInput(request.inputs,
+                      [&](const std::string& input) { Print(input, MeasureFile(input, request), request); });
 }
 
 } // namespace voxa::detail::cli

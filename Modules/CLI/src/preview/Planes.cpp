@@ -1,4 +1,4 @@
-#include "Planes.h"
+#include "preview/Planes.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
-#include "Preview.h"
+#include "preview/Preview.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "Letters.h"
+#include "preview/Letters.h"
 
 namespace voxa::detail::cli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Planes.h"
+#include "preview/Planes.h"
 
 namespace voxa::detail::cli {
 

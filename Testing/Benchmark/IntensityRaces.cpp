@@ -1,8 +1,3 @@
-// Races the filters that measure or map values against stock ITK, on the CPU and at many sizes. It prints
-// stock's time over Voxa's, as a table.
-//
-//   voxa_intensity_benchmark [REGEX [EDGE...]]
-
 #include <voxa/AbsImageFilter.h>
 #include <voxa/AbsoluteValueDifferenceImageFilter.h>
 #include <voxa/AddImageFilter.h>
@@ -36,14 +31,7 @@
 #include <voxa/ThresholdImageFilter.h>
 #include <voxa/XorImageFilter.h>
 
-#include <iomanip>
-#include <iostream>
-#include <map>
-#include <numeric>
-#include <regex>
-
-#include "Inputs.h"
-#include "Timing.h"
+#include "Race.h"
 
 namespace voxa::benchmarks {
 namespace {
@@ -52,33 +40,8 @@ using Floats = itk::Image<float, 3>;
 using Shorts = itk::Image<short, 3>;
 using Hessians = itk::Image<itk::SymmetricSecondRankTensor<double, 3>, 3>;
 
-struct Race {
-  std::string name;
-  std::int64_t largestEdge;
-  /// A new filter that is set up: Voxa's or stock's.
-  std::function<itk::ProcessObject::Pointer(bool isVoxas, const Size&)> make;
-  /// Some numbers of its result.
-  std::function<std::vector<double>(const itk::ProcessObject&)> sample;
-};
-
-template <typename TImage>
-const TImage* Input(const Size& size, Pattern pattern) {
-  return ImageOf<typename TImage::PixelType, 3>(size, pattern, false);
-}
-
 double SmallNoise(const Place& place) {
   return Noise(place) / 300;
-}
-
-template <typename TImage>
-std::vector<double> SampleOf(const itk::ImageSource<TImage>& filter) {
-  const TImage& image = *filter.GetOutput();
-  const std::size_t count = image.GetBufferedRegion().GetNumberOfPixels();
-  std::vector<double> values;
-  for (std::size_t pixel = 0; pixel < count; pixel += count / 1009 + 1) {
-    values.push_back(image.GetBufferPointer()[pixel]);
-  }
-  return values;
 }
 
 template <typename TImage>
@@ -94,6 +57,11 @@ std::vector<double> SampleOf(const itk::MinimumMaximumImageFilter<TImage>& filte
 template <typename TImage>
 std::vector<double> SampleOf(const itk::Statistics::ImageToHistogramFilter<TImage>& filter) {
   return {filter.GetOutput()->Quantile(0, 0.3), filter.GetOutput()->Mean(0)};
+}
+
+template <typename TImage>
+std::vector<double> SampleOf(const itk::ImageSource<TImage>& filter) {
+  return SomePixelsOf(*filter.GetOutput());
 }
 
 template <typename TFilter, typename TConfigure>
@@ -179,7 +147,9 @@ std::vector<Race> RacesOn() {
               Noise, 256)};
 }
 
-std::vector<Race> AllRaces() {
+} // namespace
+
+std::vector<Race> IntensityRaces() {
   using Objectness = HessianToObjectnessMeasureImageFilter<Hessians, Floats>;
   const auto second = [](auto& filter, const Size& size) { filter.SetInput2(Input<Shorts>(size, Texture)); };
   std::vector<Race> races = RacesOn<Floats>();
@@ -204,61 +174,4 @@ std::vector<Race> AllRaces() {
   return races;
 }
 
-/// The median of the turns that they take, since a shared host's speed drifts.
-double StockOverVoxa(const Race& race, const Size& size) {
-  std::array<std::vector<double>, 2> samples;
-  const auto time = [&](bool isVoxas) {
-    const itk::ProcessObject::Pointer filter = race.make(isVoxas, size);
-    const double seconds = SecondsFor([&] { filter->Update(); });
-    samples.at(isVoxas ? 1 : 0) = race.sample(*filter);
-    return seconds;
-  };
-  time(true);
-  std::vector<double> ratios;
-  for (double total = 0; ratios.size() < 201 && total < kSecondsForCase;) {
-    total += SecondsFor([&] { ratios.push_back(time(false) / time(true)); });
-  }
-  // Near-ties of eigenvalues may change a few pixels of a vesselness.
-  const double largest = std::abs(*std::max_element(samples[0].begin(), samples[0].end()));
-  const std::size_t wrong = std::inner_product(
-      samples[0].begin(), samples[0].end(), samples[1].begin(), std::size_t{0}, std::plus(),
-      [&](double a, double b) { return a == b || std::abs(a - b) <= 1e-4 * largest ? 0 : 1; });
-  if (wrong > samples[0].size() / 500) {
-    throw std::runtime_error("the result of " + race.name + " differs from stock ITK's");
-  }
-  return Median(ratios);
-}
-
-} // namespace
 } // namespace voxa::benchmarks
-
-int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
-  using namespace voxa::benchmarks;
-  voxa::SetDefaultBackend(voxa::Backend::CPU);
-  std::vector<std::int64_t> edges = {8, 32, 64, 128, 256, 512};
-  if (argc > 2) {
-    edges.resize(argc - 2);
-    std::transform(argv + 2, argv + argc, edges.begin(), [](const char* text) { return std::stoi(text); });
-  }
-  const std::regex wanted(argc > 1 ? argv[1] : "");
-  std::map<std::string, std::string> rows;
-  std::string heading = "| Filter | Pixels |";
-  std::string rule = "| --- | --- |";
-  for (const std::int64_t edge : edges) {
-    heading += " " + std::to_string(edge) + " |";
-    rule += " --: |";
-    for (const Race& race : AllRaces()) {
-      if (std::regex_search(race.name, wanted)) {
-        std::ostringstream cell;
-        if (edge <= race.largestEdge) {
-          cell << std::fixed << std::setprecision(2) << StockOverVoxa(race, {3, edge});
-        }
-        rows[race.name] += " " + cell.str() + " |";
-      }
-    }
-  }
-  std::cout << heading << '\n' << rule << '\n';
-  for (const auto& [name, cells] : rows) {
-    std::cout << "| " << name << " |" << cells << '\n';
-  }
-}

@@ -1,4 +1,4 @@
-#include "Letters.h"
+#include "preview/Letters.h"
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,210 @@
+// Highway compiles this file once for each instruction set.
+
+#include "Engines/labels/RunRows.h"
+
+#include <algorithm>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Engines/labels/RunRows.cpp"
+#include <hwy/foreach_target.h> // Must precede highway.h.
+
+#include "Backends/CPU/Vectors.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace voxa::detail::cpu::HWY_NAMESPACE {
+namespace {
+
+using Word = std::uint64_t;
+
+/// Each flag is 0 or 1.
+HWY_INLINE Word WordOf(const std::array<std::uint8_t, kWordPixels>& flags) {
+  const Tag<std::uint8_t> d;
+  Word word = 0;
+  for (std::size_t first = 0; first < flags.size(); first += hn::Lanes(d)) {
+    std::array<std::uint8_t, sizeof(Word)> bytes{};
+    hn::StoreMaskBits(d, hn::Eq(hn::LoadU(d, &flags[first]), hn::Set(d, 1)), bytes.data());
+    Word bits = 0;
+    hwy::CopyBytes<sizeof bits>(bytes.data(), &bits);
+    word |= bits << first;
+  }
+  return word;
+}
+
+template <Bits Which, typename Pixel>
+HWY_INLINE bool IsSet(const Pixel* pixel) {
+  return Which == Bits::NotZero ? *pixel != 0 : Which == Bits::AboveOne ? *pixel > 1 : *pixel != pixel[-1];
+}
+
+template <Bits Which, typename Pixel>
+void PackAs(const Pixel* pixels, std::int64_t count, Word* words) {
+  constexpr std::int64_t kSkipped = Which == Bits::Changed ? 1 : 0; // The first pixel has none before it.
+  for (std::int64_t first = 0; first < count; first += kWordPixels) {
+    std::array<std::uint8_t, kWordPixels> flags; // NOLINT(*-member-init)
+    if (first >= kSkipped && first + kWordPixels <= count) {
+      for (std::int64_t i = 0; i < kWordPixels; ++i) {
+        flags[i] = IsSet<Which>(pixels + first + i) ? 1 : 0;
+      }
+    } else {
+      flags = {1};
+      const std::int64_t end = std::min(kWordPixels, count - first);
+      for (std::int64_t i = first == 0 ? kSkipped : 0; i < end; ++i) {
+        flags[i] = IsSet<Which>(pixels + first + i) ? 1 : 0;
+      }
+    }
+    *words++ = WordOf(flags);
+  }
+}
+
+template <typename Pixel>
+void PackOf(Bits which, const std::byte* pixels, std::int64_t count, Word* words) {
+  (which == Bits::NotZero
+       ? PackAs<Bits::NotZero, Pixel>
+       : PackAs<Bits::Changed, Pixel>)(reinterpret_cast<const Pixel*>(pixels), count, words);
+}
+
+/// Equality does not depend on the sign.
+template <typename Visitor>
+auto VisitComparedType(PixelType type, const Visitor& visitor) {
+  if (!Traits(type).isInteger) {
+    return type == PixelType::Float32 ? visitor(float{}) : visitor(double{});
+  }
+  const std::size_t bytes = Traits(type).bytes;
+  return bytes == 1   ? visitor(std::uint8_t{})
+         : bytes == 2 ? visitor(std::uint16_t{})
+                      : visitor(std::uint32_t{});
+}
+
+void Pack(Bits which, const std::byte* pixels, PixelType type, std::int64_t count, Word* words) {
+  if (which == Bits::AboveOne) {
+    return PackAs<Bits::AboveOne>(reinterpret_cast<const std::uint8_t*>(pixels), count, words);
+  }
+  VisitComparedType(type, [](auto zero) { return &PackOf<decltype(zero)>; })(which, pixels, count, words);
+}
+
+std::uint32_t Number(RunWord* words, std::int64_t count, std::uint32_t first) {
+  for (std::int64_t word = 0; word < count; ++word) {
+    words[word].before = first;
+    first += hwy::PopCount(words[word].starts);
+  }
+  return first;
+}
+
+/// Each takes the parent of the other in turn, and stops where their paths meet. A parent is never after its
+/// child.
+HWY_INLINE void Unite(std::uint32_t a, std::uint32_t b, std::uint32_t* parents) {
+  for (std::uint32_t ofA = parents[a], ofB = parents[b]; ofA != ofB; ofA = parents[a]) {
+    if (ofA < ofB) {
+      std::swap(a, b);
+      std::swap(ofA, ofB);
+    }
+    parents[a] = ofB;
+    if (a == ofA) {
+      return;
+    }
+    a = ofA;
+  }
+}
+
+/// Joins the run at each of these pixels with the one that is `shift` pixels before it in the other row.
+template <typename Pixel>
+HWY_INLINE void JoinAt(Word pixels, RunRow row, RunRow other, std::int64_t word, int shift,
+                       std::uint32_t* parents) {
+  const RunWord own = row.words[word];
+  const RunWord theirs = other.words[word];
+  for (; pixels != 0; pixels &= pixels - 1) {
+    const Word upTo = pixels ^ (pixels - 1);
+    const auto x = word * kWordPixels + static_cast<std::int64_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(pixels));
+    if (row.pixels == nullptr || reinterpret_cast<const Pixel*>(row.pixels)[x] ==
+                                     reinterpret_cast<const Pixel*>(other.pixels)[x - shift]) {
+      Unite(own.before + hwy::PopCount(own.starts & upTo) - 1,
+            theirs.before + hwy::PopCount(theirs.starts & upTo >> shift) - 1, parents);
+    }
+  }
+}
+
+/// Where a run of `row` starts just after one of `other` has ended.
+HWY_INLINE Word CornersOf(RunRow row, RunRow other, std::int64_t word) {
+  const RunWord& theirs = other.words[word];
+  const Word before = theirs.inside << 1 | (word > 0 ? other.words[word - 1].inside >> 63 : 0);
+  return row.words[word].starts & before & (~theirs.inside | theirs.starts);
+}
+
+template <typename Pixel>
+void JoinAs(RunRow row, RunRow other, std::int64_t words, bool areDiagonal, std::uint32_t* parents) {
+  for (std::int64_t word = 0; word < words; ++word) {
+    const RunWord& a = row.words[word];
+    const RunWord& b = other.words[word];
+    JoinAt<Pixel>(a.inside & b.inside & (a.starts | b.starts), row, other, word, 0, parents);
+    if (areDiagonal) {
+      JoinAt<Pixel>(CornersOf(row, other, word), row, other, word, 1, parents);
+      JoinAt<Pixel>(CornersOf(other, row, word), other, row, word, 1, parents);
+    }
+  }
+}
+
+void Join(RunRow row, RunRow other, PixelType type, std::int64_t words, bool areDiagonal,
+          std::uint32_t* parents) {
+  VisitComparedType(type, [](auto zero) { return &JoinAs<decltype(zero)>; })(row, other, words, areDiagonal,
+                                                                             parents);
+}
+
+void Paint(const RunWord* words, std::int64_t count, const std::uint32_t* values, std::uint32_t* row) {
+  constexpr std::size_t kFewRuns = 3;
+  const Tag<std::uint32_t> d;
+  for (const RunWord* word = words; word < words + count; ++word, row += kWordPixels) {
+    const Word inside = word->inside;
+    const Word starts = word->starts;
+    const std::uint32_t* value = values + word->before; // Of the next run to start.
+    if (hwy::PopCount(starts) > kFewRuns) {
+      // Each pixel's value is written, and the gaps between the runs are cleared below.
+      for (std::int64_t i = 0; i < kWordPixels; ++i) {
+        value += starts >> i & 1;
+        row[i] = value[-1];
+      }
+    } else {
+      std::fill_n(row, kWordPixels, value[-1]);
+      for (Word left = starts; left != 0; left &= left - 1) {
+        const auto filled = hn::Set(d, *value++);
+        for (std::size_t i = hwy::Num0BitsBelowLS1Bit_Nonzero64(left); i < kWordPixels; i += hn::Lanes(d)) {
+          hn::StoreU(filled, d, row + i);
+        }
+      }
+    }
+    for (std::size_t i = 0; i < kWordPixels && ~inside != 0; i += hn::Lanes(d)) {
+      const auto bits = hn::Set(d, static_cast<std::uint32_t>(inside >> i));
+      const auto isInside = hn::TestBit(bits, hn::Shl(hn::Set(d, 1), hn::Iota(d, 0)));
+      hn::StoreU(hn::IfThenElseZero(isInside, hn::LoadU(d, row + i)), d, row + i);
+    }
+  }
+}
+
+RunSums Measure(const double* values, std::int64_t count, double shift, double scale) {
+  const hn::CappedTag<double, 4> d;
+  const auto infinity = hn::Set(d, HUGE_VAL);
+  auto least = infinity;
+  auto greatest = hn::Neg(infinity);
+  auto sum = hn::Zero(d);
+  auto squares = sum;
+  std::size_t known = 0;
+  for (std::int64_t i = 0; i < count; i += static_cast<std::int64_t>(hn::Lanes(d))) {
+    const auto value = hn::LoadU(d, values + i);
+    const auto isKnown = hn::And(hn::FirstN(d, count - i), hn::Eq(value, value));
+    known += hn::CountTrue(d, isKnown);
+    least = hn::Min(least, hn::IfThenElse(isKnown, value, infinity));
+    greatest = hn::Max(greatest, hn::IfThenElse(isKnown, value, hn::Neg(infinity)));
+    const auto any = hn::Mul(hn::Sub(value, hn::Set(d, shift)), hn::Set(d, scale));
+    const auto distance = hn::IfThenElseZero(hn::And(isKnown, hn::Lt(hn::Abs(any), infinity)), any);
+    sum = hn::Add(sum, distance);
+    squares = hn::Add(squares, hn::Mul(distance, distance));
+  }
+  return {hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, greatest)),
+          static_cast<double>(known), hn::GetLane(hn::SumOfLanes(d, sum)),
+          hn::GetLane(hn::SumOfLanes(d, squares))};
+}
+
+} // namespace
+} // namespace voxa::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+VOXA_EXPORT_ROWS(RunRows, Pack, Number, Join, Paint, Measure)
