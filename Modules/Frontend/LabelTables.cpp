@@ -73,19 +73,12 @@ Table<ComparisonRow> CompareLabels(const PairedImage& first, const PairedImage& 
   const auto measure = [&](Workspace& workspace) {
     const std::array images = {AsWholeLabels(workspace, workspace.Kept(0), "the first image"),
                                AsWholeLabels(workspace, workspace.Kept(1), "the second image")};
-    const Box& whole = images[0].host.box;
-    std::map<double, Box> boxes;
-    for (const Array& image : images) {
-      for (const LabelRecord& record : MeasureLabels(workspace, image, std::nullopt, whole, true)) {
-        boxes[record.label] = Enclose(boxes[record.label], record.box);
-      }
-    }
-    const std::map<double, LabelOverlap> overlaps =
-        CountOverlaps(workspace.Survey({images[0], images[1]}),
-                      {images[0].host.format.type, images[1].host.format.type}, whole);
     table.rows.clear();
-    for (const auto& [label, box] : boxes) {
-      const auto [inFirst, inSecond, inBoth] = overlaps.at(label);
+    for (const auto& [label, overlap] : CountOverlaps(workspace, images, images[0].host.box)) {
+      if (label == 0) {
+        continue;
+      }
+      const auto& [inFirst, inSecond, inBoth, box] = overlap;
       const double dice = 2 * static_cast<double>(inBoth) / static_cast<double>(inFirst + inSecond);
       table.rows.push_back({label, dice,
                             inFirst == 0 || inSecond == 0 ? SurfaceDistances{}

@@ -29,17 +29,15 @@ void AddQuestion(Graph& graph, const std::vector<Value>& read, const Question& q
   const Sample& sample = question.sample;
   // A mask that is only compared with 0 need not keep all its digits.
   const PixelType mask = graph.Format(read.back()).type;
-  const bool fitsFloat =
-      FitsFloat(graph.Format(read[0]).type) &&
-      (FitsFloat(mask) || (Traits(mask).isInteger && !sample.maskValue && !sample.matchesMask));
+  const bool fitsFloat = FitsFloat(graph.Format(read[0]).type) &&
+                         (FitsFloat(mask) || (Traits(mask).isInteger && !sample.maskValue));
   Formula formula(fitsFloat ? PixelType::Float32 : PixelType::Float64);
   Formula::Term value = formula.Pixel();
   Formula::Term isUsed = formula.Constant(1);
   if (sample.mask) {
     const Formula::Term label = formula.Pixel(1);
-    isUsed = sample.matchesMask ? formula.Apply(Kind::IsEqual, label, value)
-             : sample.maskValue ? formula.Apply(Kind::IsEqual, label, formula.Constant(*sample.maskValue))
-                                : formula.IsGreater(formula.Apply(Kind::Abs, label), formula.Constant(0));
+    isUsed = sample.maskValue ? formula.Apply(Kind::IsEqual, label, formula.Constant(*sample.maskValue))
+                              : formula.IsGreater(formula.Apply(Kind::Abs, label), formula.Constant(0));
     value = formula.Select(isUsed, value, formula.Constant(NAN));
   }
   if (sample.skipsInfinities && !Traits(sample.type).isInteger) {

@@ -33,6 +33,12 @@ double Parcels(const Place& place) {
   return 1 + cell(place.x, place.y, 10) + 10 * cell(place.y, place.z, 10) + 100 * cell(place.z, place.x, 5);
 }
 
+/// The same labels as islands, with a background of four fifths.
+double Islands(const Place& place) {
+  const auto wave = [&](double at) { return std::sin(50 * at / place.width); };
+  return wave(place.x) + wave(place.y) + wave(place.z) > 1.1 ? Parcels(place) : 0;
+}
+
 double MovedParcels(const Place& place) {
   return Parcels({place.x + 2, place.y, place.z + 1, place.width, 0});
 }
@@ -61,6 +67,14 @@ std::vector<Race> LabelRaces() {
   const auto asItIs = [](auto& /*filter*/, const Size& /*size*/) {};
   const auto ofOnes = [](auto& filter, const Size& /*size*/) { filter.SetForegroundValue(1); };
   const auto pixels = [](const auto& filter) { return SomePixelsOf(*filter.GetOutput()); };
+  const auto statistics = [](const std::string& name, Pattern labels) {
+    return RaceOf<LabelStatisticsImageFilter<Floats, Labels>>(
+        "LabelStatistics of 500 " + name + " | float", Noise, 512,
+        [=](auto& filter, const Size& size) { filter.SetLabelInput(Input<Labels>(size, labels)); },
+        [](const auto& filter) {
+          return std::vector{filter.GetMean(7), filter.GetSigma(7), filter.GetMaximum(500)};
+        });
+  };
   return {
       RaceOf<ConnectedComponentImageFilter<Bytes, itk::Image<unsigned int, 3>>>("ConnectedComponent | uchar",
                                                                                 Shells, 512, asItIs, pixels),
@@ -72,12 +86,8 @@ std::vector<Race> LabelRaces() {
       RaceOf<ReconstructionByDilationImageFilter<Floats, Floats>>(
           "ReconstructionByDilation | float", LoweredTexture, 256,
           [](auto& filter, const Size& size) { filter.SetMaskImage(Input<Floats>(size, Texture)); }, pixels),
-      RaceOf<LabelStatisticsImageFilter<Floats, Labels>>(
-          "LabelStatistics, 500 labels | float", Noise, 512,
-          [](auto& filter, const Size& size) { filter.SetLabelInput(Input<Labels>(size, Parcels)); },
-          [](const auto& filter) {
-            return std::vector{filter.GetMean(7), filter.GetSigma(7), filter.GetMaximum(500)};
-          }),
+      statistics("islands", Islands),
+      statistics("parcels", Parcels),
       RaceOf<LabelOverlapMeasuresImageFilter<Labels>>(
           "LabelOverlapMeasures | ushort", Parcels, 512,
           [](auto& filter, const Size& size) { filter.SetTargetImage(Input<Labels>(size, MovedParcels)); },

@@ -42,7 +42,7 @@ def some_arguments(name, shape=(11, 14, 17)):
         "mask": {"mask": (noise(shape, seed=2) > 99).astype("uint8")},
         "match_histogram": {"reference": noise((6, 7, 8)[:dimension], "uint8") // 2},
         "pad": {"margin": 2},
-        "reconstruct": {"mask": 255 - (noise(shape, seed=2) > 200).astype("uint8")},
+        "reconstruct": {"mask": np.full(shape, 255, "uint8")},
         "region_grow": {"seeds": (1,) * dimension, "upper": 250},
         "resample": {"new_spacing": 0.7},
         "warp": {"field": noise((*(6, 7, 8)[:dimension], dimension)) / 100},

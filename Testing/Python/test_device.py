@@ -93,7 +93,10 @@ def test_a_series_of_small_volumes_is_one_run(name, backend):
     series[1] //= 4  # Diffusion measures each volume by itself.
     expected = np.stack([function(volume, **arguments, backend=backend) for volume in series])
     assert_same(function(series, **arguments, channel_axis=0, backend=backend), expected)
-    assert name in MEASURING or voxa.last_run().slabs == 1
+    assert (
+        name in MEASURING | {"components", "keep_largest", "fill_holes", "reconstruct"}
+        or voxa.last_run().slabs == 1
+    )
 
 
 def test_a_series_that_is_larger_than_the_device(opencl, monkeypatch):

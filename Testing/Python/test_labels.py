@@ -45,7 +45,7 @@ def test_components(connectivity, backend):
 
 def test_too_many_components_for_the_chosen_type(backend):
     assert voxa.components(speckle(0.005), dtype="uint8", backend=backend).dtype == "uint8"
-    with pytest.raises(RuntimeError, match=r"there are \d+ components, but uint8 holds only 255"):
+    with pytest.raises(ValueError, match=r"there are \d+ components, but uint8 holds only 255"):
         voxa.components(speckle(), dtype="uint8", backend=backend)
 
 
@@ -134,7 +134,7 @@ def test_reconstruct(backend):
         sitk.GetImageFromArray(marker), sitk.GetImageFromArray(mask.astype("float32"))
     )
     assert_same(voxa.reconstruct(marker, mask, backend=backend), sitk.GetArrayFromImage(expected))
-    with pytest.raises(RuntimeError, match="the marker is below the mask"):
+    with pytest.raises(ValueError, match="the marker is below the mask"):
         voxa.reconstruct(marker, mask, by="erosion", backend=backend)
 
 

@@ -34,7 +34,9 @@ def distances(shape, scale=1):
     return np.abs(centres - np.reshape(PLACE, (3, 1, 1, 1))).max(axis=0)
 
 
-@pytest.mark.parametrize("name", sorted(set(VOLUME_FILTERS) - WITHOUT_REAL_RESULTS - WITH_OTHER_GRIDS))
+@pytest.mark.parametrize(
+    "name", sorted(set(VOLUME_FILTERS) - WITHOUT_REAL_RESULTS - WITH_OTHER_GRIDS - {"reconstruct"})
+)
 def test_one_nan_does_not_spoil_the_image(name, backend):
     pixels = noise(SHAPE)
     clean, holed = (

@@ -93,7 +93,7 @@ def test_labels_that_are_blended_on_request_are_labels_no_more():
 @pytest.mark.parametrize("wrap", [np.asarray, da.from_array])
 def test_a_boolean_array_is_labels(wrap):
     mask = noise() > 128
-    expected = voxa.resample(mask.astype("uint8"), 0.6, interpolation="nearest").astype(bool)
+    expected = voxa.resample(mask.astype("uint8"), 0.6, interpolation="label").astype(bool)
     assert_same(np.asarray(voxa.resample(wrap(mask), 0.6)), expected)
 
 

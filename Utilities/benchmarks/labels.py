@@ -101,16 +101,15 @@ def on_gpu() -> None:
             1,
         )
 
-    labels, image = parcels(), smooth(EDGE)
-    means = partial(peer.mean, cupy.asarray(image), cupy.asarray(labels), cupy.arange(1, 501))
-    table = partial(voxa.label_statistics, voxa.to_device(labels), voxa.to_device(image))
-    race(
-        "Statistics of 500 labels",
-        "CuPy's means",
-        means,
-        table,
-        lambda a, b: np.allclose(a, b["mean"], atol=1e-3),
-    )
+    image = smooth(EDGE, 2)
+    blobs = voxa.components(smooth(EDGE) > 1.2)
+    for name, labels in (("blobs", blobs * (blobs <= 500)), ("parcels", parcels())):
+        means = partial(
+            peer.mean, cupy.asarray(image), cupy.asarray(labels), cupy.arange(1, labels.max() + 1)
+        )
+        table = partial(voxa.label_statistics, voxa.to_device(labels), voxa.to_device(image))
+        title = f"Statistics of {labels.max()} {name}"
+        race(title, "CuPy's means", means, table, lambda a, b: np.allclose(a, b["mean"], atol=1e-3))
 
     limit = smooth(256)
     race(

@@ -53,7 +53,7 @@ struct LabelSums {
 
   struct Scaling {
     double shift;
-    double scale; ///< (value - shift) * scale is from -1 to 1. Where it is not finite, it counts as 0.
+    double scale; ///< (value - shift) * scale is from -1 to 1. A scale that is NaN asks for no sums.
     std::array<std::uint32_t, 2> highHalves;
   };
 

@@ -179,32 +179,44 @@ void Paint(const RunWord* words, std::int64_t count, const std::uint32_t* values
   }
 }
 
-RunSums Measure(const double* values, std::int64_t count, double shift, double scale) {
-  const hn::CappedTag<double, 4> d;
-  const auto infinity = hn::Set(d, HUGE_VAL);
-  auto least = infinity;
-  auto greatest = hn::Neg(infinity);
-  auto sum = hn::Zero(d);
-  auto squares = sum;
+template <bool FindsSums>
+void Measure(const double* values, std::int64_t count, RunSums& sums) {
+  const hn::CappedTag<double, RunSums::kLanes> d;
+  const auto shift = hn::Set(d, sums.shift);
+  const auto scale = hn::Set(d, sums.scale);
+  auto least = hn::LoadU(d, sums.least.data());
+  auto greatest = hn::LoadU(d, sums.greatest.data());
+  auto sum = hn::LoadU(d, sums.sum.data());
+  auto squares = hn::LoadU(d, sums.squares.data());
   std::size_t known = 0;
-  for (std::int64_t i = 0; i < count; i += static_cast<std::int64_t>(hn::Lanes(d))) {
-    const auto value = hn::LoadU(d, values + i);
-    const auto isKnown = hn::And(hn::FirstN(d, count - i), hn::Eq(value, value));
+  const auto add = [&](auto value, auto isKnown) HWY_ATTR {
     known += hn::CountTrue(d, isKnown);
-    least = hn::Min(least, hn::IfThenElse(isKnown, value, infinity));
-    greatest = hn::Max(greatest, hn::IfThenElse(isKnown, value, hn::Neg(infinity)));
-    const auto any = hn::Mul(hn::Sub(value, hn::Set(d, shift)), hn::Set(d, scale));
-    const auto distance = hn::IfThenElseZero(hn::And(isKnown, hn::Lt(hn::Abs(any), infinity)), any);
-    sum = hn::Add(sum, distance);
-    squares = hn::Add(squares, hn::Mul(distance, distance));
+    least = hn::Min(least, hn::IfThenElse(isKnown, value, hn::Set(d, HUGE_VAL)));
+    greatest = hn::Max(greatest, hn::IfThenElse(isKnown, value, hn::Set(d, -HUGE_VAL)));
+    if constexpr (FindsSums) {
+      const auto distance = hn::IfThenElseZero(isKnown, hn::Mul(hn::Sub(value, shift), scale));
+      sum = hn::Add(sum, distance);
+      squares = hn::MulAdd(distance, distance, squares);
+    }
+  };
+  const auto lanes = static_cast<std::int64_t>(hn::Lanes(d));
+  for (; count > lanes; count -= lanes, values += lanes) {
+    const auto value = hn::LoadU(d, values);
+    add(value, hn::Eq(value, value));
   }
-  return {hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, greatest)),
-          static_cast<double>(known), hn::GetLane(hn::SumOfLanes(d, sum)),
-          hn::GetLane(hn::SumOfLanes(d, squares))};
+  const auto value = hn::LoadU(d, values);
+  add(value, hn::And(hn::FirstN(d, count), hn::Eq(value, value)));
+  sums.known += static_cast<std::int64_t>(known);
+  hn::StoreU(least, d, sums.least.data());
+  hn::StoreU(greatest, d, sums.greatest.data());
+  if constexpr (FindsSums) {
+    hn::StoreU(sum, d, sums.sum.data());
+    hn::StoreU(squares, d, sums.squares.data());
+  }
 }
 
 } // namespace
 } // namespace voxa::detail::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-VOXA_EXPORT_ROWS(RunRows, Pack, Number, Join, Paint, Measure)
+VOXA_EXPORT_ROWS(RunRows, Pack, Number, Join, Paint, Measure<false>, Measure<true>)

@@ -30,12 +30,18 @@ enum class Bits {
   Changed ///< The pixel is the first, or differs from the one before.
 };
 
+/// What is known of some values, in lanes that have not been merged yet.
 struct RunSums {
-  double least;
-  double greatest;
-  double count; ///< Of the values that are not NaN.
-  double sum;
-  double squares;
+  static constexpr std::size_t kLanes = 8;
+  using Lanes = std::array<double, kLanes>;
+
+  Lanes least;
+  Lanes greatest;
+  Lanes sum;
+  Lanes squares;
+  std::int64_t known; ///< The values that are not NaN.
+  double shift;
+  double scale;
 };
 
 struct RunFunctions {
@@ -53,8 +59,10 @@ struct RunFunctions {
   /// and may read the value before the first.
   void (*paint)(const RunWord* words, std::int64_t count, const std::uint32_t* values, std::uint32_t* row);
 
-  /// The sums are of (value - shift) * scale, where that is finite. The values need RowBuffer's room.
-  RunSums (*measure)(const double* values, std::int64_t count, double shift, double scale);
+  /// Each adds values that have RowBuffer's room. The first finds only the extremes. The second also sums
+  /// (value - shift) * scale, which is finite for all but NaN.
+  void (*bound)(const double* values, std::int64_t count, RunSums& sums);
+  void (*measure)(const double* values, std::int64_t count, RunSums& sums);
 };
 
 /// As compiled for the instruction set at hand.

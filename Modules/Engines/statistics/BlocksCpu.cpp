@@ -73,6 +73,26 @@ private:
   Evaluator<Work> m_Evaluator;
 };
 
+/// Gives the sum of the bins. A flat stretch is counted at once, since each increment of one bin waits for
+/// the last.
+std::size_t CountEach(const std::uint32_t* bins, std::int64_t count, std::uint64_t* counts) {
+  constexpr std::int64_t kStretch = 16;
+  std::size_t sum = 0;
+  for (std::int64_t first = 0; first < count; first += kStretch, bins += kStretch) {
+    const std::int64_t length = std::min(kStretch, count - first);
+    std::uint32_t differences = length < kStretch ? 1 : bins[0] ^ bins[kStretch - 1];
+    if (differences == 0) {
+      std::for_each_n(bins, kStretch, [&](std::uint32_t bin) { differences |= bin ^ bins[0]; });
+    }
+    const std::uint64_t each = differences == 0 ? kStretch : 1;
+    std::for_each_n(bins, differences == 0 ? 1 : length, [&](std::uint32_t bin) {
+      counts[bin] += each;
+      sum += bin * each;
+    });
+  }
+  return sum;
+}
+
 /// `binOf(values, count, bins)` finds each value's bin, or else gives the number of bins.
 template <typename Work, typename BinOf>
 void CountBins(const BlockHistogram& engine, const Task& task, const Threads& threads, const BinOf& binOf) {
@@ -90,10 +110,7 @@ void CountBins(const BlockHistogram& engine, const Task& task, const Threads& th
         const Work* const values = evaluator.Row(engine.value, count);
         std::array<std::uint32_t, kRunPixels> found; // NOLINT(*-member-init)
         binOf(values, count, found.data());
-        for (std::int64_t i = 0; i < count; ++i) {
-          ++own[found[i]];
-          sum += found[i];
-        }
+        sum += CountEach(found.data(), count, own);
       });
       *reinterpret_cast<std::uint32_t*>(task.output.At(block.start)) =
           static_cast<std::uint32_t>(sum - (own[bins] - missedBefore) * bins);

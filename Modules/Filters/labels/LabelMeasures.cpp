@@ -2,8 +2,10 @@
 
 #include <numeric>
 
+#include "Engines/grid/Lattice.h"
 #include "Engines/labels/LabelTables.h"
 #include "Engines/statistics/Keys.h"
+#include "Filters/pointwise/Formulas.h"
 #include "voxa/detail/Error.h"
 #include "voxa/detail/filters/Morphology.h"
 #include "voxa/detail/filters/Pointwise.h"
@@ -31,26 +33,6 @@ std::vector<std::uint64_t> NarrowRanges(KeyRanges& ranges, double mostBins, cons
   return counts;
 }
 
-/// A list that has each label of the region, and perhaps others.
-std::vector<double> ListLabels(Workspace& workspace, const Array& labels, const Box& region) {
-  constexpr double kShortList = 4096;
-  const Sample sample{labels.host.format.type, 0, region};
-  const Surveyor surveyor = workspace.Survey({labels});
-  const PixelTraits& type = Traits(sample.type);
-  const Moments range =
-      type.bytes == 1 ? Moments{0, 0, type.lowest, type.highest} : surveyor({sample, {}, false}).moments;
-  std::vector<double> list;
-  if (range.greatest - range.least < kShortList) {
-    list.resize(static_cast<std::size_t>(range.greatest - range.least) + 1);
-    std::iota(list.begin(), list.end(), range.least);
-    return list;
-  }
-  for (const LabelCount& found : CountLabels(surveyor, sample)) {
-    list.push_back(found.label);
-  }
-  return list;
-}
-
 std::vector<std::uint64_t> RunSums(Workspace& workspace, const LabelSums& sums,
                                    const std::vector<Array>& images) {
   constexpr std::size_t kMostLabels = 100'000'000;
@@ -64,6 +46,28 @@ std::vector<std::uint64_t> RunSums(Workspace& workspace, const LabelSums& sums,
   graph.Add(sums, graph.inputs, {PixelType::UInt32});
   graph.AddCounts(sums.labels.size() * sums.CountsOfRecord());
   return workspace.Run(graph, images).counts;
+}
+
+/// Gives the list each label of the region, and perhaps others, and returns their records. Most labels are
+/// small numbers, and so those are tried first.
+std::vector<std::uint64_t> RunShapes(Workspace& workspace, LabelSums& shapes,
+                                     const std::vector<Array>& images) {
+  const PixelType type = images[0].host.format.type;
+  shapes.labels.resize(static_cast<std::size_t>(std::min(Traits(type).highest + 1, 1024.0)));
+  std::iota(shapes.labels.begin(), shapes.labels.end(), 0);
+  std::vector<std::uint64_t> table = RunSums(workspace, shapes, images);
+  std::int64_t missed = shapes.region.Pixels();
+  for (std::size_t record = 0; record < table.size(); record += shapes.CountsOfRecord()) {
+    missed -= static_cast<std::int64_t>(table[record + LabelSums::kPixels]);
+  }
+  if (missed == 0) {
+    return table;
+  }
+  shapes.labels.clear();
+  for (const LabelCount& found : CountLabels(workspace.Survey(images), {type, 0, shapes.region})) {
+    shapes.labels.push_back(found.label);
+  }
+  return RunSums(workspace, shapes, images);
 }
 
 std::uint32_t LowHalf(std::uint64_t count) {
@@ -182,20 +186,14 @@ void LabelRecord::Add(const LabelRecord& other) {
 std::vector<LabelRecord> MeasureLabels(Workspace& workspace, const Array& labels,
                                        const std::optional<Array>& values, const Box& region,
                                        bool skipsZero) {
-  LabelSums shapes{region, ListLabels(workspace, labels, region)};
-  if (skipsZero) {
-    shapes.labels.erase(std::remove(shapes.labels.begin(), shapes.labels.end(), 0), shapes.labels.end());
-  }
-  if (shapes.labels.empty()) {
-    return {};
-  }
   const std::vector<Array> images = values ? std::vector{labels, *values} : std::vector{labels};
-  const std::vector<std::uint64_t> table = RunSums(workspace, shapes, images);
+  LabelSums shapes{region, {}};
+  const std::vector<std::uint64_t> table = RunShapes(workspace, shapes, images);
   std::vector<LabelRecord> records;
   LabelSums sums{region, {}};
   for (std::size_t place = 0; place < shapes.labels.size(); ++place) {
     const std::uint64_t* const record = &table[place * shapes.CountsOfRecord()];
-    if (record[LabelSums::kPixels] != 0) {
+    if (record[LabelSums::kPixels] != 0 && !(skipsZero && shapes.labels[place] == 0)) {
       records.push_back(ReadShape(shapes.labels[place], record, region.start));
       const std::uint64_t halves = record[shapes.CountsOfRecord() - 1];
       sums.labels.push_back(shapes.labels[place]);
@@ -214,19 +212,42 @@ std::vector<LabelRecord> MeasureLabels(Workspace& workspace, const Array& labels
   return records;
 }
 
-std::map<double, LabelOverlap> CountOverlaps(const Surveyor& surveyor, const std::array<PixelType, 2>& types,
+std::map<double, LabelOverlap> CountOverlaps(Workspace& workspace, const std::array<Array, 2>& images,
                                              const Box& region) {
   std::map<double, LabelOverlap> overlaps;
-  const auto fill = [&](std::uint64_t LabelOverlap::*field, const Sample& sample) {
-    for (const auto& [label, count] : CountLabels(surveyor, sample)) {
-      overlaps[label].*field = count;
+  const auto count = [&](std::uint64_t LabelOverlap::*field, const Array& labels) {
+    for (const LabelRecord& record : MeasureLabels(workspace, labels, std::nullopt, region, false)) {
+      overlaps[record.label].*field = record.count;
+      overlaps[record.label].box =
+          record.label != 0 ? Enclose(overlaps[record.label].box, record.box) : region;
     }
   };
-  Sample shared{types[0], 0, region, 1};
-  shared.matchesMask = true;
-  fill(&LabelOverlap::first, {types[0], 0, region});
-  fill(&LabelOverlap::second, {types[1], 1, region});
-  fill(&LabelOverlap::both, shared);
+  count(&LabelOverlap::first, images[0]);
+  count(&LabelOverlap::second, images[1]);
+
+  // Each label where the two agree, and elsewhere 0.
+  const PixelFormat format = images[0].host.format;
+  Graph graph(format);
+  const Value second = graph.AddInput(images[1].host.format);
+  const Value first = images[0].host.box == region ? 0 : graph.Add(Rearrangement{region}, {0}, format);
+  Formula formula = FormulaIn(CommonType(format.type, graph.Format(second).type));
+  const Formula::Term other = formula.Pixel(1);
+  const Formula::Term zero = formula.Constant(0);
+  const Formula::Term unlessLess = formula.Select(formula.IsLess(kPixel, other), zero, kPixel);
+  const Formula::Term shared = formula.Select(formula.IsGreater(kPixel, other), zero, unlessLess);
+  graph.Add(Expression{formula, shared}, {first, second}, format);
+  const bool hasZero = overlaps.count(0) != 0;
+  count(&LabelOverlap::both, workspace.Run(graph, {images[0], images[1]}).image);
+  if (!hasZero) {
+    overlaps.erase(0);
+    return overlaps;
+  }
+  LabelOverlap& background = overlaps[0];
+  background.both = 0;
+  if (background.first != 0 && background.second != 0) {
+    const Sample zeros{graph.Format(second).type, 1, region, 0, 0};
+    background.both = workspace.Survey({images[0], images[1]})({zeros, Intervals{{0, 1}}}).counts[1];
+  }
   return overlaps;
 }
 

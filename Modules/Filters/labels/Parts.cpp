@@ -59,8 +59,8 @@ Value AddNeighbourExtremum(Graph& graph, Value image, bool isGreatest, bool isFu
 void RequireRoomFor(std::uint64_t components, PixelType type) {
   const double most = type == PixelType::Float32 ? 0x1p24 : Traits(type).highest;
   if (static_cast<double>(components) > most) {
-    throw Error("there are " + std::to_string(components) + " components, but " + TypeName(type) +
-                " holds only " + FormatNumber(most));
+    throw ArgumentError("there are " + std::to_string(components) + " components, but " + TypeName(type) +
+                        " holds only " + FormatNumber(most));
   }
 }
 

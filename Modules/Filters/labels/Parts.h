@@ -29,7 +29,7 @@ Graph Numbering(PixelType input, const ConnectedParts& parts, PixelType output);
 Value AddNeighbourExtremum(Graph& graph, Value image, bool isGreatest, bool isFull,
                            const std::array<bool, 3>& axes);
 
-/// Throws Error if the type does not hold every number up to this one.
+/// Throws ArgumentError if the type does not hold every number up to this one.
 void RequireRoomFor(std::uint64_t components, PixelType type);
 
 } // namespace voxa::detail

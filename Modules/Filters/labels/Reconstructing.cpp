@@ -1,7 +1,7 @@
 #include "Engines/grid/Lattice.h"
 #include "Engines/labels/Reconstruction.h"
+#include "Filters/Steps.h"
 #include "Filters/labels/Parts.h"
-#include "voxa/detail/Error.h"
 #include "voxa/detail/Workspace.h"
 #include "voxa/detail/filters/Labels.h"
 #include "voxa/detail/filters/Pointwise.h"
@@ -23,8 +23,9 @@ void SpreadFully(Workspace& workspace, const ImageFacts& images, Array marker, c
        reconstruction.rounds = std::min(2 * reconstruction.rounds, kMostRounds)) {
     const auto [spread, counts] = workspace.Run(Spreading(images.input, reconstruction), {marker, mask});
     if (counts[0] != 0) {
-      throw Error(std::string("the marker is ") + (reconstruction.isDilation ? "above" : "below") +
-                  " the mask at " + std::to_string(counts[0]) + (counts[0] == 1 ? " pixel" : " pixels"));
+      throw ArgumentError(std::string("the marker is ") + (reconstruction.isDilation ? "above" : "below") +
+                          " the mask at " + std::to_string(counts[0]) +
+                          (counts[0] == 1 ? " pixel" : " pixels"));
     }
     marker = spread;
     isDone = counts[1] == 0;

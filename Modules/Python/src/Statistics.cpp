@@ -36,16 +36,10 @@ PlainQuestion ToPlain(const Question& question) {
 
 Question ToQuestion(const PlainQuestion& plain, PixelType type) {
   const auto& [image, hasMask, skipsInfinities, clip, needsSums, edges, ranges] = plain;
-  Question question{{type,
-                     image,
-                     {},
-                     hasMask ? std::optional<std::size_t>(1) : std::nullopt,
-                     {},
-                     skipsInfinities,
-                     false,
-                     clip},
-                    {},
-                    needsSums};
+  Question question{
+      {type, image, {}, hasMask ? std::optional<std::size_t>(1) : std::nullopt, {}, skipsInfinities, clip},
+      {},
+      needsSums};
   if (edges) {
     question.bins = Intervals{*edges};
   } else if (ranges) {

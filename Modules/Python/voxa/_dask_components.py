@@ -171,7 +171,7 @@ def _roots(count: int, pairs: _Array) -> _Array:
 def _numbers(is_kept: _Array, dtype: np.dtype[Any]) -> _Array:
     most = np.iinfo(dtype).max if dtype.kind in "iu" else 2 ** (np.finfo(dtype).nmant + 1)
     if is_kept.sum() > most:
-        raise RuntimeError(f"there are {is_kept.sum()} components, but {dtype} holds only {most}")
+        raise ValueError(f"there are {is_kept.sum()} components, but {dtype} holds only {most}")
     return (np.cumsum(is_kept) * is_kept).astype(dtype)
 
 

@@ -41,8 +41,7 @@ private:
   void MeasurePiece(detail::Workspace& workspace, const detail::Sample& sample, bool isFirst) final {
     if constexpr (detail::kReachesPrivates<TLabelImage>) {
       const std::map<double, detail::LabelOverlap> overlaps =
-          detail::CountOverlaps(workspace.Survey({workspace.Kept(0), workspace.Kept(1)}),
-                                {sample.type, sample.type}, sample.region.value());
+          detail::CountOverlaps(workspace, {workspace.Kept(0), workspace.Kept(1)}, sample.region.value());
       auto& table = detail::PrivateOf<detail::LabelTable, typename Stock::MapType, Stock>(*this);
       if (isFirst) {
         table.clear();

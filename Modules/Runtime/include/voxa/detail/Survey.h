@@ -19,7 +19,6 @@ struct Sample {
   std::optional<std::size_t> mask{}; ///< It selects the pixels where it is neither 0 nor NaN.
   std::optional<double> maskValue{}; ///< If it is given, the mask selects only the pixels that equal it.
   bool skipsInfinities = false;
-  bool matchesMask = false; ///< The mask instead selects the pixels where it equals the image.
   std::optional<std::array<double, 2>> clip{}; ///< A value beyond these counts as the nearer one.
   // NOLINTEND(readability-redundant-member-init)
 };

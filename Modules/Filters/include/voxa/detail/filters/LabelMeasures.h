@@ -36,10 +36,10 @@ struct LabelOverlap {
   std::uint64_t first = 0;
   std::uint64_t second = 0;
   std::uint64_t both = 0;
+  Box box; ///< It holds all those.
 };
 
-/// Of the images 0 and 1, which have these types.
-std::map<double, LabelOverlap> CountOverlaps(const Surveyor& surveyor, const std::array<PixelType, 2>& types,
+std::map<double, LabelOverlap> CountOverlaps(Workspace& workspace, const std::array<Array, 2>& images,
                                              const Box& region);
 
 /// The distances from each pixel of `from` that is not 0 to the nearest such pixel of `to`, as stock ITK
