@@ -9,6 +9,7 @@ option(VOXA_WITH_OPENCL "Build the OpenCL back end" ON)
 option(VOXA_BUILD_OVERRIDES "Build and install Voxa::Overrides and the plug-in even if nothing links them"
        ${PROJECT_IS_TOP_LEVEL})
 option(VOXA_BUILD_COMMAND "Build the voxa command" ${PROJECT_IS_TOP_LEVEL})
+option(VOXA_BUILD_LAUNCHER "Without the command, build one that only has voxa run" OFF)
 option(VOXA_BUILD_PYTHON "Build the Python package, in the folder python of the build tree" OFF)
 option(VOXA_BUILD_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL)

@@ -4,8 +4,8 @@ set(VOXA_ITK_MODULES ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITK
                      ITKImageGradient ITKImageGrid ITKImageIntensity ITKMathematicalMorphology
                      ITKImageStatistics ITKSmoothing ITKStatistics ITKThresholding ITKTransform)
 voxa_find_itk(VOXA_ITK_LIBRARIES ${VOXA_ITK_MODULES})
-# Only the headers of Demons are needed. Its module's libraries would bring in FFTW.
-set(VOXA_ITK_HEADER_MODULES ITKPDEDeformableRegistration)
+# Only the headers of N4 and Demons are needed. Their modules' libraries would bring in the optimisers and FFTW.
+set(VOXA_ITK_HEADER_MODULES ITKBiasCorrection ITKPDEDeformableRegistration)
 voxa_find_itk(unused_libraries ${VOXA_ITK_MODULES} ${VOXA_ITK_HEADER_MODULES})
 find_package(Threads REQUIRED)
 find_package(hwy CONFIG REQUIRED)
@@ -42,6 +42,9 @@ foreach(module Core Backends/CPU Backends/OpenCL Engines Runtime Filters ITK Fro
 endforeach()
 if(VOXA_BUILD_COMMAND OR VOXA_BUILD_PYTHON OR VOXA_BUILD_FUZZER)
   add_subdirectory(Formats)
+endif()
+if(VOXA_BUILD_COMMAND OR VOXA_BUILD_LAUNCHER)
+  add_subdirectory(CLI/launcher)
 endif()
 if(VOXA_BUILD_COMMAND)
   add_subdirectory(CLI)

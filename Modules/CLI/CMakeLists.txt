@@ -7,7 +7,7 @@ voxa_set_compile_options(VoxaCommand)
 voxa_precompile_standard_headers(VoxaCommand)
 target_include_directories(VoxaCommand PRIVATE src)
 target_compile_definitions(VoxaCommand PRIVATE VOXA_VERSION="${Voxa_VERSION}")
-target_link_libraries(VoxaCommand PRIVATE VoxaTransformFiles VoxaFormats Voxa CLI11::CLI11
+target_link_libraries(VoxaCommand PRIVATE VoxaLauncher VoxaTransformFiles VoxaFormats Voxa CLI11::CLI11
                       nlohmann_json::nlohmann_json Threads::Threads)
 set_target_properties(VoxaCommand PROPERTIES OUTPUT_NAME voxa)
 voxa_place(VoxaCommand ${CMAKE_INSTALL_BINDIR})

@@ -24,6 +24,9 @@ std::vector<Step> ReductionSteps();
 std::vector<Step> LatticeSteps();
 std::vector<Step> VesselSteps();
 std::vector<Step> LabelSteps();
+std::vector<Step> BiasSteps();
+std::vector<Step> NonLocalSteps();
+std::vector<Step> FieldSteps();
 
 /// Whether a step that resamples only copies values, given whether its default keeps labels.
 bool OnlyPicksPixels(const Arguments& arguments, bool keepsLabels);

@@ -142,10 +142,26 @@ void RequireModerateSigma(const std::string& name, const Triple& sigmas, const I
 const std::vector<Step>& AllSteps() {
   static const std::vector<Step> all = [] {
     std::vector<Step> steps;
-    for (const auto group :
-         {MeanSteps, DiscreteGaussianSteps, RecursiveGaussianSteps, DenoisingSteps, DiffusionSteps,
-          GradientSteps, StencilSteps, VesselSteps, MorphologySteps, LabelSteps, ResamplingSteps,
-          LatticeSteps, PointwiseSteps, ArithmeticSteps, IntensitySteps, MatchingSteps, ReductionSteps}) {
+    for (const auto group : {MeanSteps,
+                             DiscreteGaussianSteps,
+                             RecursiveGaussianSteps,
+                             DenoisingSteps,
+                             DiffusionSteps,
+                             NonLocalSteps,
+                             BiasSteps,
+                             GradientSteps,
+                             StencilSteps,
+                             VesselSteps,
+                             MorphologySteps,
+                             LabelSteps,
+                             ResamplingSteps,
+                             FieldSteps,
+                             LatticeSteps,
+                             PointwiseSteps,
+                             ArithmeticSteps,
+                             IntensitySteps,
+                             MatchingSteps,
+                             ReductionSteps}) {
       const std::vector<Step> more = group();
       steps.insert(steps.end(), more.begin(), more.end());
     }

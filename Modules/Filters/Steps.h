@@ -64,7 +64,7 @@ struct Parameter {
   std::string whenAbsent; ///< What leaving it out means, if it has no fallback and yet may be left out.
 
   bool IsRequired() const { return !fallback && whenAbsent.empty(); }
-  bool IsField() const { return kind == Kind::Transform || name == "field"; }
+  bool IsField() const { return kind == Kind::Transform || (kind == Kind::Image && name == "field"); }
   bool GivesGrid() const { return kind == Kind::Image || kind == Kind::Grid; }
   bool IsPaired() const { return kind >= Kind::Paired; }
   bool IsImage() const { return kind >= Kind::Image; }
@@ -104,8 +104,9 @@ public:
     m_Paired[parameter.name][key] = std::move(image);
   }
   void Attach(const Parameter& parameter, SecondImage image) { m_Images[parameter.name] = std::move(image); }
-  void Attach(const Parameter& parameter, Mapping mapping) {
-    m_Transforms[parameter.name] = std::move(mapping);
+  /// It follows any that the parameter has already.
+  void Attach(const Parameter& parameter, const Mapping& mapping) {
+    m_Transforms[parameter.name].Append(mapping);
   }
 
   bool Has(const std::string& name) const {
@@ -223,7 +224,11 @@ struct Step {
   // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
   std::string output{}; ///< Its type in words, if that varies.
 
-  bool Joins(const Arguments& arguments) const { return joinsVolumes || arguments.Has(joinsWith); }
+  bool takesField = false; ///< Its input is one displacement field, whose components it takes together.
+
+  bool Joins(const Arguments& arguments) const {
+    return joinsVolumes || takesField || arguments.Has(joinsWith);
+  }
 
   /// Whether it always does.
   bool KeepsType() const {

@@ -85,7 +85,8 @@ public:
   bool IgnoresAxisOrder() const;
 
   /// Takes the input, so that it is freed as soon as the first step is done with it. Any components that it
-  /// has are filtered as channels, which run fastest.
+  /// has are filtered as channels, which run fastest. But a step that takes a field must be given them as
+  /// components.
   ///
   /// `output` may be the part of the result that begins at `start`, unless the last step is iterative.
   Result Run(Series input, const StridedArray& output, const Options& options,
@@ -107,6 +108,7 @@ private:
   Array RunStages(Array input, std::vector<std::vector<Array>> paired, const Volume& output,
                   const Options& options, Result& result) const;
   PixelTraits Stored() const;
+  bool TakesField() const { return m_Stages.front().step->takesField; }
   bool Regrids() const { return m_Stages.front().operation.grid.has_value(); }
 
   Box m_InputBounds;

@@ -88,7 +88,9 @@ Chain::Result Chain::RunEach(Series input, const Box& box, std::byte* buffer, co
   const auto asScalars = [&](Series series) {
     return AsScalars(std::move(series), {options.request, options.threads}, result.runs, downloaded);
   };
-  input = Regrouped(asScalars(std::move(input)), options.threads, downloaded);
+  if (!TakesField()) {
+    input = Regrouped(asScalars(std::move(input)), options.threads, downloaded);
+  }
   std::vector<std::vector<Series>> paired;
   for (const Stage& stage : m_Stages) {
     std::transform(stage.paired.begin(), stage.paired.end(), std::back_inserter(paired.emplace_back()),
@@ -116,9 +118,9 @@ Chain::Result Chain::RunEach(Series input, const Box& box, std::byte* buffer, co
     const Volume output{OutputFormat(), box, buffer, nullptr, batch};
     const std::uint64_t misfits = result.misfits;
     try {
-      result.output.push_back(RunStages(batch > 1 ? input[index] : std::move(input[index]), pickPaired(batch),
-                                        m_JoinsComponents && !Regrids() ? AsSlices(output) : output, ofOne,
-                                        result));
+      result.output.push_back(RunStages(
+          batch > 1 ? input[index] : std::move(input[index]), pickPaired(batch),
+          m_JoinsComponents && !Regrids() && !TakesField() ? AsSlices(output) : output, ofOne, result));
       result.output.back().host.box = box;
       done += batch;
       buffer += buffer != nullptr ? output.Bytes() : 0;

@@ -44,7 +44,7 @@ void AttachSecondImage(Arguments& arguments, const Parameter& parameter, SecondI
   Mapping mapping;
   mapping.dimension = image.grid.dimension;
   mapping.Add(Move::Kind::Field, image);
-  arguments.Attach(parameter, std::move(mapping));
+  arguments.Attach(parameter, mapping);
 }
 
 } // namespace voxa::detail

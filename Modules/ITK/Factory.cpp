@@ -22,7 +22,7 @@ private:
 
 class Factory final : public itk::ObjectFactoryBase {
 public:
-  const char* GetNameOfClass() const override { return "VoxaFactory"; }
+  const char* GetNameOfClass() const override { return kFactoryName; }
   const char* GetITKSourceVersion() const override { return ITK_SOURCE_VERSION; }
   const char* GetDescription() const override { return "Voxa's accelerated image filters"; }
 
@@ -40,7 +40,7 @@ private:
   std::set<std::string> m_Overridden;
 };
 
-/// ITK's list is the only record, since an application may empty it, and the plug-in adds to it.
+/// ITK's list is the only record, since an application may empty it.
 Factory* FindFactory() {
   for (itk::ObjectFactoryBase* factory : itk::ObjectFactoryBase::GetRegisteredFactories()) {
     if (auto* ours = dynamic_cast<Factory*>(factory)) {
@@ -52,18 +52,13 @@ Factory* FindFactory() {
 
 } // namespace
 
-itk::ObjectFactoryBase* MakeFactory(const std::vector<Override>& overrides) {
-  auto* factory = new Factory;
-  factory->Add(overrides);
-  return factory;
-}
-
 void Register(const std::vector<Override>& overrides) {
   if (Factory* factory = FindFactory()) {
     factory->Add(overrides);
     return;
   }
-  itk::ObjectFactoryBase* factory = MakeFactory(overrides);
+  auto* factory = new Factory;
+  factory->Add(overrides);
   // At the front, since ITK 5.4 has a factory of its own for the discrete Gaussian.
   itk::ObjectFactoryBase::RegisterFactory(factory,
                                           itk::ObjectFactoryEnums::InsertionPosition::INSERT_AT_FRONT);
@@ -73,8 +68,10 @@ void Register(const std::vector<Override>& overrides) {
 } // namespace detail
 
 void UnregisterOverrides() {
-  while (itk::ObjectFactoryBase* factory = detail::FindFactory()) {
-    itk::ObjectFactoryBase::UnRegisterFactory(factory);
+  for (itk::ObjectFactoryBase* factory : itk::ObjectFactoryBase::GetRegisteredFactories()) {
+    if (factory->GetNameOfClass() == std::string(detail::kFactoryName)) {
+      itk::ObjectFactoryBase::UnRegisterFactory(factory);
+    }
   }
 }
 

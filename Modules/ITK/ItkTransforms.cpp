@@ -36,37 +36,34 @@ const Base* Exactly(const Object& object) {
                                                                    : nullptr;
 }
 
-template <unsigned int N>
-const auto* AsMatrixAndOffset(const itk::TransformBase& transform) {
-  using Base = itk::MatrixOffsetTransformBase<double, N, N>;
+template <typename T, unsigned int N>
+const auto* AsMatrixAndOffset(const itk::TransformBaseTemplate<T>& transform) {
+  using Base = itk::MatrixOffsetTransformBase<T, N, N>;
   const Base* general =
-      Exactly<Base, itk::AffineTransform<double, N>, itk::CenteredAffineTransform<double, N>,
-              itk::ScalableAffineTransform<double, N>, itk::FixedCenterOfRotationAffineTransform<double, N>>(
-          transform);
+      Exactly<Base, itk::AffineTransform<T, N>, itk::CenteredAffineTransform<T, N>,
+              itk::ScalableAffineTransform<T, N>, itk::FixedCenterOfRotationAffineTransform<T, N>>(transform);
   if (general != nullptr) {
     return general;
   }
   if constexpr (N == 2) {
-    return Exactly<Base, itk::Rigid2DTransform<double>, itk::Euler2DTransform<double>,
-                   itk::CenteredRigid2DTransform<double>, itk::Similarity2DTransform<double>,
-                   itk::CenteredSimilarity2DTransform<double>>(transform);
+    return Exactly<Base, itk::Rigid2DTransform<T>, itk::Euler2DTransform<T>, itk::CenteredRigid2DTransform<T>,
+                   itk::Similarity2DTransform<T>, itk::CenteredSimilarity2DTransform<T>>(transform);
   } else {
-    return Exactly<Base, itk::Rigid3DTransform<double>, itk::v3::Rigid3DTransform<double>,
-                   itk::Euler3DTransform<double>, itk::CenteredEuler3DTransform<double>,
-                   itk::QuaternionRigidTransform<double>, itk::VersorTransform<double>,
-                   itk::VersorRigid3DTransform<double>, itk::Similarity3DTransform<double>,
-                   itk::ScaleVersor3DTransform<double>, itk::ScaleSkewVersor3DTransform<double>,
-                   itk::ComposeScaleSkewVersor3DTransform<double>>(transform);
+    return Exactly<Base, itk::Rigid3DTransform<T>, itk::v3::Rigid3DTransform<T>, itk::Euler3DTransform<T>,
+                   itk::CenteredEuler3DTransform<T>, itk::QuaternionRigidTransform<T>,
+                   itk::VersorTransform<T>, itk::VersorRigid3DTransform<T>, itk::Similarity3DTransform<T>,
+                   itk::ScaleVersor3DTransform<T>, itk::ScaleSkewVersor3DTransform<T>,
+                   itk::ComposeScaleSkewVersor3DTransform<T>>(transform);
   }
 }
 
-template <unsigned int N>
-SecondImage FieldOf(const itk::DisplacementFieldTransform<double, N>& transform) {
-  using Field = typename itk::DisplacementFieldTransform<double, N>::DisplacementFieldType;
+template <typename T, unsigned int N>
+SecondImage FieldOf(const itk::DisplacementFieldTransform<T, N>& transform) {
+  using Field = typename itk::DisplacementFieldTransform<T, N>::DisplacementFieldType;
   const Field* field = transform.GetDisplacementField();
   const auto* interpolator = transform.GetInterpolator();
   if (field == nullptr || interpolator == nullptr ||
-      Exactly<itk::VectorLinearInterpolateImageFunction<Field, double>>(*interpolator) == nullptr ||
+      Exactly<itk::VectorLinearInterpolateImageFunction<Field, T>>(*interpolator) == nullptr ||
       interpolator->GetInputImage() != field) {
     throw NotAccelerated("its displacement field is missing, or is not interpolated linearly");
   }
@@ -91,43 +88,59 @@ SecondImage CoefficientsOf(const itk::BSplineTransform<double, N, 3>& transform)
   return {grid, {interleaved, nullptr}};
 }
 
-template <unsigned int N>
-void Append(const itk::TransformBase& transform,
+template <typename T, unsigned int N>
+void Append(const itk::TransformBaseTemplate<T>& transform,
             Mapping& mapping) { // NOLINT(misc-no-recursion): composites nest.
   Affine affine;
-  if (const auto* matrix = AsMatrixAndOffset<N>(transform)) {
+  if (const auto* matrix = AsMatrixAndOffset<T, N>(transform)) {
     mapping.Add({ToMatrix(matrix->GetMatrix()), {}, PerAxis<double>(matrix->GetOffset())});
-  } else if (const auto* translation = Exactly<itk::TranslationTransform<double, N>>(transform)) {
+  } else if (const auto* translation = Exactly<itk::TranslationTransform<T, N>>(transform)) {
     affine.offset = PerAxis<double>(translation->GetOffset());
     mapping.Add(affine);
   } else if (const auto* scale =
-                 Exactly<itk::ScaleTransform<double, N>, itk::ScaleLogarithmicTransform<double, N>>(
-                     transform)) {
+                 Exactly<itk::ScaleTransform<T, N>, itk::ScaleLogarithmicTransform<T, N>>(transform)) {
     for (unsigned int axis = 0; axis < N; ++axis) {
       affine.matrix[axis][axis] = scale->GetScale()[axis];
       affine.centre[axis] = affine.offset[axis] = scale->GetCenter()[axis];
     }
     mapping.Add(affine);
-  } else if (const auto* field = Exactly<itk::DisplacementFieldTransform<double, N>>(transform)) {
+  } else if (const auto* field = Exactly<itk::DisplacementFieldTransform<T, N>>(transform)) {
     mapping.Add(Move::Kind::Field, FieldOf(*field));
-  } else if (const auto* spline = Exactly<itk::BSplineTransform<double, N, 3>>(transform)) {
+  } else if (const auto* spline =
+                 Exactly<itk::BSplineTransform<double, N, 3>>(static_cast<const itk::Object&>(transform))) {
     mapping.Add(Move::Kind::Spline, CoefficientsOf(*spline));
-  } else if (const auto* composite = Exactly<itk::CompositeTransform<double, N>>(transform)) {
+  } else if (const auto* composite = Exactly<itk::CompositeTransform<T, N>>(transform)) {
     for (auto left = composite->GetNumberOfTransforms(); left > 0; --left) {
-      Append<N>(*composite->GetNthTransformConstPointer(left - 1), mapping);
+      Append<T, N>(*composite->GetNthTransformConstPointer(left - 1), mapping);
     }
-  } else if (Exactly<itk::IdentityTransform<double, N>>(transform) == nullptr) {
+  } else if (Exactly<itk::IdentityTransform<T, N>>(transform) == nullptr) {
     throw NotAccelerated(std::string("its transform (") + transform.GetNameOfClass() +
                          ") is a subclass, or of a kind that is not accelerated");
   }
 }
 
-} // namespace
-
-Mapping ReadTransform(const itk::TransformBase& transform) {
+template <typename T>
+Mapping Read(const itk::TransformBaseTemplate<T>& transform) {
   Mapping mapping;
   mapping.dimension = static_cast<int>(transform.GetInputSpaceDimension());
-  mapping.dimension == 2 ? Append<2>(transform, mapping) : Append<3>(transform, mapping);
+  mapping.dimension == 2 ? Append<T, 2>(transform, mapping) : Append<T, 3>(transform, mapping);
+  return mapping;
+}
+
+} // namespace
+
+Mapping ReadTransform(const itk::TransformBaseTemplate<double>& transform) {
+  return Read(transform);
+}
+
+Mapping ReadTransform(const itk::TransformBaseTemplate<float>& transform) {
+  Mapping mapping = Read(transform);
+  for (Move& move : mapping.moves) {
+    move.isInFloat = true;
+  }
+  if (mapping.moves.empty()) {
+    mapping.AddRounding();
+  }
   return mapping;
 }
 

@@ -3,6 +3,7 @@
 #include <itkLabelOverlapMeasuresImageFilter.h>
 #include <itkLabelStatisticsImageFilter.h>
 #include <itkRelabelComponentImageFilter.h>
+#include <itkVectorNeighborhoodOperatorImageFilter.h>
 
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic ignored "-Wnon-template-friend" // Each key is meant to have a function of its own.
@@ -39,6 +40,10 @@ using LabelStatisticsOf =
 template <typename Label, unsigned int VDimension>
 using LabelOverlapOf = itk::LabelOverlapMeasuresImageFilter<itk::Image<Label, VDimension>>;
 
+template <typename Real, unsigned int VDimension,
+          typename Field = itk::Image<itk::Vector<Real, VDimension>, VDimension>>
+using VectorOperatorOf = itk::VectorNeighborhoodOperatorImageFilter<Field, Field>;
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
 #define VOXA_COUNT(Name, member, ...)                                                         \
   template struct PrivateAccess<Name, itk::SizeValueType, __VA_ARGS__, &__VA_ARGS__::member>; \
@@ -68,9 +73,17 @@ using LabelOverlapOf = itk::LabelOverlapMeasuresImageFilter<itk::Image<Label, VD
   VOXA_LABEL(short, Dimension)          \
   VOXA_LABEL(unsigned int, Dimension)   \
   VOXA_LABEL(int, Dimension)
+#define VOXA_OPERATOR(...)                                                                                  \
+  template struct PrivateAccess<VectorOperator, itk::Neighborhood<__VA_ARGS__>,                             \
+                                VectorOperatorOf<__VA_ARGS__>, &VectorOperatorOf<__VA_ARGS__>::m_Operator>; \
+  template itk::Neighborhood<__VA_ARGS__>& PrivateOf<VectorOperator>(VectorOperatorOf<__VA_ARGS__>&);
 // NOLINTEND(bugprone-macro-parentheses)
 
 VOXA_LABELS(2)
 VOXA_LABELS(3)
+VOXA_OPERATOR(float, 2)
+VOXA_OPERATOR(float, 3)
+VOXA_OPERATOR(double, 2)
+VOXA_OPERATOR(double, 3)
 
 } // namespace voxa::detail

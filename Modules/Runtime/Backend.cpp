@@ -3,9 +3,6 @@
 #include <itkMacro.h>
 
 #include <atomic>
-#include <iostream>
-#include <locale>
-#include <sstream>
 
 #include "Backends/OpenCL/OpenCLBackend.h"
 #include "Core/Environment.h"
@@ -55,20 +52,6 @@ BackendRequest ResolveBackend(Backend chosen) {
     return {*preferred, false, "VOXA_BACKEND"};
   }
   return {g_DefaultBackend, false, "SetDefaultBackend"};
-}
-
-void LogRun(const std::string& name, const RunReport& report) {
-  if (!LoggingFromEnvironment()) {
-    return;
-  }
-  std::ostringstream line;
-  line.imbue(std::locale::classic());
-  line.precision(4);
-  line << "voxa: " << name << " on " << report.backend << " (" << report.device << ") in "
-       << report.seconds * 1000 << " ms, " << report.slabs << (report.slabs == 1 ? " slab, " : " slabs, ")
-       << DescribeBytes(static_cast<double>(report.uploadedBytes)) << " up, "
-       << DescribeBytes(static_cast<double>(report.downloadedBytes)) << " down: " << report.reason << '\n';
-  std::cerr << line.str();
 }
 
 } // namespace detail

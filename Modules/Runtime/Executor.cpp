@@ -74,7 +74,10 @@ bool WorksInPlace(const Graph& graph) {
 
 Executor::Executor(const Operation& operation, const RunOptions& options, const std::vector<Array>& inputs,
                    const Box& box)
-    : m_Options(options), m_Log(operation.loop ? std::make_unique<StepLog>() : nullptr) {
+    : m_Options(options),
+      m_Log(operation.loop || (operation.procedure && operation.procedure->takesSteps)
+                ? std::make_unique<StepLog>()
+                : nullptr) {
   if (options.progress) {
     m_Work = EstimateWork(operation, inputs, box, options.threads.count);
   }
@@ -312,7 +315,7 @@ std::vector<double> Executor::Read(Array table) {
   Attempt([&] { table = TableOnHost(table); });
   return VisitPixelType(table.host.format.type, [&](auto zero) {
     const auto* first = reinterpret_cast<const decltype(zero)*>(table.host.host);
-    return std::vector<double>(first, first + table.host.format.components);
+    return std::vector<double>(first, first + table.host.box.Pixels() * table.host.format.components);
   });
 }
 

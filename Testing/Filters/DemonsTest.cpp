@@ -2,6 +2,8 @@
 #include <itkMultiResolutionPDEDeformableRegistration.h>
 #include <itkNrrdImageIO.h>
 #include <voxa/DemonsRegistrationFilter.h>
+#include <voxa/DiffeomorphicDemonsRegistrationFilter.h>
+#include <voxa/FastSymmetricForcesDemonsRegistrationFilter.h>
 #include <voxa/WarpImageFilter.h>
 
 #include <cmath>
@@ -11,18 +13,20 @@
 namespace voxa::testing {
 namespace {
 
-template <typename TFixed, typename TMoving, typename TReal, unsigned int VDimension>
+template <typename TFixed, typename TMoving, typename TReal, unsigned int VDimension, template <typename, typename, typename> class TFilter = DemonsRegistrationFilter>
 struct Registration {
   static constexpr int kDimension = VDimension;
   using Fixed = itk::Image<TFixed, VDimension>;
   using Moving = itk::Image<TMoving, VDimension>;
   using Field = itk::Image<itk::Vector<TReal, VDimension>, VDimension>;
-  using Filter = DemonsRegistrationFilter<Fixed, Moving, Field>;
+  using Filter = TFilter<Fixed, Moving, Field>;
   using Stock = typename Filter::Superclass;
 };
 
 using Solid = Registration<float, float, float, 3>;
 using Flat = Registration<unsigned char, short, double, 2>;
+using Diffeomorphic = Registration<float, float, float, 3, DiffeomorphicDemonsRegistrationFilter>;
+using FastSymmetric = Registration<unsigned char, short, double, 2, FastSymmetricForcesDemonsRegistrationFilter>;
 
 /// Soft blobs in space, with a little noise.
 Picture Blobs(Random& random, int dimension, const Geometry& geometry, double shift) {
@@ -104,6 +108,45 @@ void CheckProgram(const std::function<void(Solid::Stock&, Looks&)>& program) {
   const Geometry geometry = RandomGeometry(random, 3, {35, 6, 5});
   const Picture fixed = Blobs(random, 3, geometry, 0);
   CheckLikeStock<Solid>(fixed, Blobs(random, 3, geometry, 0.3), program);
+}
+
+TEMPLATE_TEST_CASE("Symmetric Demons match stock on random cases", "[demons]", Diffeomorphic, FastSymmetric) {
+  constexpr int kDimension = TestType::kDimension;
+  ForEachSeed(12, [](Random& random) {
+    const Geometry geometry = RandomTrial(random, kDimension, PixelType::UInt8, {2, 3000}).input.geometry;
+    const Picture fixed = Blobs(random, kDimension, geometry, 0);
+    const Picture moving = Blobs(random, kDimension, geometry, 0.3);
+    const Picture initial = RandomField(random, kDimension, geometry, 1);
+    const std::array flags = {random.Chance(0.4), random.Chance(0.4), random.Chance(0.3), random.Chance(0.3)};
+    const auto gradient = static_cast<typename TestType::Stock::GradientType>(random.Integer(0, 2));
+    const double longestStep = random.OneOf({0.2, 0.5, 1.0});
+    CAPTURE(flags, gradient, longestStep);
+    CheckLikeStock<TestType>(fixed, moving, [&](auto& filter, Looks& looks) {
+      if (flags[0]) {
+        filter.SetInitialDisplacementField(ToImage<typename TestType::Field>(initial));
+      }
+      filter.SetSmoothUpdateField(flags[1]);
+      if constexpr (std::is_same_v<TestType, Diffeomorphic>) {
+        filter.SetUseFirstOrderExp(flags[2]);
+      }
+      if (flags[3]) {
+        filter.AddObserver(itk::IterationEvent(), [&](const itk::EventObject&) { looks.Take(filter); });
+      }
+      filter.SetUseGradientType(gradient);
+      filter.SetMaximumUpdateStepLength(longestStep);
+      filter.Update();
+    });
+  });
+}
+
+TEST_CASE("Symmetric Demons match stock in each kernel", "[demons][each-kernel]") {
+  Random random(1);
+  const Geometry geometry = RandomGeometry(random, 2, {35, 6, 1});
+  const Picture fixed = Blobs(random, 2, geometry, 0);
+  CheckLikeStock<FastSymmetric>(fixed, Blobs(random, 2, geometry, 0.3), [](auto& filter, Looks&) {
+    filter.SetNumberOfIterations(2);
+    filter.Update();
+  });
 }
 
 TEMPLATE_TEST_CASE("Demons matches stock on random cases", "[demons]", Solid, Flat) {

@@ -150,13 +150,8 @@ TEST_CASE("Other transforms and interpolators run on stock, and the report says 
   check("interpolator", [](auto& filter) {
     filter.SetInterpolator(Subclass<itk::LinearInterpolateImageFunction<Image>>::Make());
   });
-  check("interpolator", [](auto& filter) {
-    const auto quadratic = itk::BSplineInterpolateImageFunction<Image>::New();
-    quadratic->SetSplineOrder(2);
-    filter.SetInterpolator(quadratic);
-  });
   check("extrapolator", [](auto& filter) {
-    filter.SetExtrapolator(itk::NearestNeighborExtrapolateImageFunction<Image, double>::New());
+    filter.SetExtrapolator(Subclass<itk::NearestNeighborExtrapolateImageFunction<Image, double>>::Make());
   });
 }
 

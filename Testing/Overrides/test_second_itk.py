@@ -20,7 +20,7 @@ WITH_SIMPLEITK = "import SimpleITK as sitk; print(sitk.Mean(sitk.Image(8, 8, sit
 )
 def test_both_run(lines, printed, monkeypatch):
     monkeypatch.setenv("ITK_AUTOLOAD_PATH", os.environ["PLUGIN_FOLDER"])
-    is_loaded = "print('libvoxa_overrides' in open('/proc/self/maps').read())"
+    is_loaded = "print('libvoxa_factory' in open('/proc/self/maps').read())"
     code = "\n".join(["import numpy as np", *lines, is_loaded])
     done = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, timeout=120, check=False

@@ -13,10 +13,10 @@ FILTERS = [
     if inspect.isfunction(function := getattr(voxa, name))
     and "itk_exact" in inspect.signature(function).parameters
 ]
-# The others need an orientation or an axis to join, and have their own tests.
-VOLUME_FILTERS = [name for name in FILTERS if name not in ("reorient", "reduce")]
+# The others need an orientation, an axis to join or a field, and have their own tests.
+VOLUME_FILTERS = [name for name in FILTERS if name not in ("reorient", "reduce", "jacobian", "invert_field")]
 # They measure each volume before they filter it.
-MEASURING = {"normalize", "rescale", "otsu", "match_histogram", "vesselness"}
+MEASURING = {"normalize", "rescale", "otsu", "match_histogram", "vesselness", "n4", "nonlocal_means"}
 OBLIQUE = (0.6, -0.8, 0.0, 0.48, 0.36, -0.8, 0.64, 0.48, 0.6)
 
 
@@ -41,6 +41,7 @@ def some_arguments(name, shape=(11, 14, 17)):
         "fast_corners": {"suppress": True},
         "mask": {"mask": (noise(shape, seed=2) > 99).astype("uint8")},
         "match_histogram": {"reference": noise((6, 7, 8)[:dimension], "uint8") // 2},
+        "n4": {"iterations": (2, 2)},
         "pad": {"margin": 2},
         "reconstruct": {"mask": np.full(shape, 255, "uint8")},
         "region_grow": {"seeds": (1,) * dimension, "upper": 250},

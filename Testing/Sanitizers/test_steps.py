@@ -9,6 +9,8 @@ import pytest
 
 STEPS = re.findall(r"^\| `([\w-]+)`", subprocess.check_output(["voxa", "steps"], text=True), re.MULTILINE)
 
+OF_FIELDS = ("jacobian", "invert-field")
+
 # One for each way in which the engines do a step. Any other step runs with its defaults.
 OPTIONS = {
     **{step: ["--value fixed.nrrd"] for step in ("add", "multiply", "divide", "minimum")},
@@ -28,12 +30,14 @@ OPTIONS = {
     "match-histogram": ["--reference fixed.nrrd", "--reference fixed.nrrd --itk-exact"],
     "mean": ["--radius 1", "--radius 9"],
     "median": ["--radius 1", "--radius 4"],
+    "n4": ["--iterations 2,2 --mask fixed.nrrd", "--iterations 2 --itk-exact"],
+    "nonlocal-means": ["--noise rician --search-radius 1 --mask fixed.nrrd"],
     "normalize": ["--mask fixed.nrrd --percentiles 1,99"],
     "pad": ["--margin 3"],
     "reduce": [f"--how {how} --across components" for how in ("std", "argmax")],
     "reconstruct": ["--mask in.nrrd --connectivity full"],
     "region-grow": ["--seeds 1,2,3 --upper 99"],
-    "resample": [f"--spacing 0.7 --interpolation {kind}" for kind in ("nearest", "linear", "cubic", "label")],
+    "resample": [f"--spacing 0.7 --interpolation {kind}" for kind in ("nearest", "linear", "cubic", "label", "lanczos")],
     "warp": ["--field field.nrrd"],
 }
 
@@ -49,7 +53,7 @@ def write(name, pixels, kind=None):
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])
 @pytest.mark.parametrize(
-    "step", [f"{step} {options}" for step in STEPS for options in OPTIONS.get(step, [""])]
+    "step", [f"{step} {options}" for step in STEPS if step not in OF_FIELDS for options in OPTIONS.get(step, [""])]
 )
 def test_equal_volumes_of_a_series_give_equal_results(step, dtype, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -64,3 +68,11 @@ def test_equal_volumes_of_a_series_give_equal_results(step, dtype, tmp_path, mon
     subprocess.run(f"voxa -q -i in.nrrd -o out.nrrd --backend cpu {steps}".split(), check=True)
     result = nrrd.read("out.nrrd")[0]
     np.testing.assert_array_equal(result[..., 0], result[..., 1])
+
+
+@pytest.mark.parametrize(("step", "expected"), zip(OF_FIELDS, (1, -2), strict=True))
+def test_a_field_that_shifts(step, expected, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("field.nrrd", np.full((19, 9, 7, 3), 2.0), "vector")
+    subprocess.run(f"voxa -q -i field.nrrd -o out.nrrd --backend cpu {step}".split(), check=True)
+    np.testing.assert_allclose(nrrd.read("out.nrrd")[0], expected, atol=0.01)

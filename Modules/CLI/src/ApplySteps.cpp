@@ -5,6 +5,7 @@
 
 #include "Attachments.h"
 #include "Core/System.h"
+#include "Fields.h"
 #include "Messages.h"
 #include "Samples.h"
 #include "filtering/Headers.h"
@@ -39,7 +40,14 @@ Chain::Options OptionsOf(const FilterRequest& request) {
 Image ApplyChain(Image image, std::size_t first, std::size_t end, const FilterRequest& request,
                  Outcome& outcome) {
   const Chain::Options options = OptionsOf(request);
-  Series input = image.samples != nullptr ? ToSeries(ViewOf(image), options.threads) : Series();
+  const bool takesField = request.calls[first].step->takesField;
+  if (takesField && (image.type == SampleType::Float32 || image.type == SampleType::Float64)) {
+    image = AsDisplacementField(std::move(image),
+                                [&](const std::string& warning) { outcome.warnings.push_back(warning); });
+  }
+  Series input = image.samples != nullptr
+                     ? ToSeries(ViewOf(image, takesField ? image.axes.size() : 0), options.threads)
+                     : Series();
   image = image.WithoutSamples();
   const Chain chain(CallsInUnit(request, first, end, image.unit), GridOf(image),
                     input.empty() ? WorkingType(image.type) : input[0].host.format.type, ContentsOf(image),

@@ -25,9 +25,10 @@ void Load(Attachment& file, const std::string& path, FilterRequest& request) {
   options.series.clear();
   file.image = {};
   file.pixels.clear();
+  file.transform.reset();
   if (parameter.kind == Parameter::Kind::Transform && IsTransformFile(path)) {
     request.inputFiles.Add(path);
-    request.calls[file.call].arguments.Attach(parameter, ReadTransformFile(path));
+    file.transform = ReadTransformFile(path);
     return;
   }
   const Source source = OpenImage(path, options);
@@ -88,7 +89,7 @@ std::vector<Call> CallsInUnit(const FilterRequest& request, std::size_t first, s
                               const std::string& unit) {
   std::vector<Call> calls(request.calls.data() + first, request.calls.data() + end);
   for (const Attachment& file : request.attachments) {
-    if (file.call < first || file.call >= end || file.image.axes.empty()) {
+    if (file.call < first || file.call >= end || (file.image.axes.empty() && !file.transform)) {
       continue;
     }
     Arguments& arguments = calls[file.call - first].arguments;
@@ -97,6 +98,9 @@ std::vector<Call> CallsInUnit(const FilterRequest& request, std::size_t first, s
       continue;
     }
     InContext(file.pattern, [&] {
+      if (file.transform) {
+        return arguments.Attach(*file.parameter, *file.transform);
+      }
       AttachSecondImage(arguments, *file.parameter,
                         {GridOf(file.image), file.pixels.empty() ? Array() : file.pixels.front()},
                         UnitFactor(file.image.unit, unit).value_or(1));

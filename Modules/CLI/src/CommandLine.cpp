@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "CLI/launcher/Launcher.h"
 #include "Core/Environment.h"
 #include "Formats.h"
 #include "Frontend/Statistics.h"
@@ -209,6 +210,9 @@ std::optional<Request> ParseCommandLine(int argc, const char* const* argv) {
       app.add_subcommand("doctor", "Tests the OpenCL devices, and says how to fix what it finds");
   doctorCommand->add_flag("--reset", doctor.resets, "Forget earlier results and programs first");
   CLI::App* stepsCommand = app.add_subcommand("steps", "A table of all steps and their options, in Markdown");
+  app.add_subcommand("run", kRunSummary)->prefix_command()->callback([] {
+    throw ArgumentError("run comes first, before any option or step");
+  });
   app.footer(kExamples); // Last, or each step's help would inherit it.
 
   try {

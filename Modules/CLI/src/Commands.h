@@ -27,6 +27,7 @@ struct Attachment {
   // NOLINTBEGIN(readability-redundant-member-init): lets a braced list leave them out.
   Image image{};   ///< Its header, once it is loaded. That of a transform file has no axes.
   Series pixels{}; ///< Absent for a grid. Only a paired image has more than one array.
+  std::optional<Mapping> transform{}; ///< Of a transform file.
   // NOLINTEND(readability-redundant-member-init)
 };
 

@@ -104,7 +104,9 @@ void AddCall(const Step& step, const CLI::App& command, FilterRequest& request) 
     if (parameter.kind == Kind::Named) {
       AddNamedFiles(parameter, option->results(), request);
     } else if (parameter.IsImage() && !(parameter.kind == Kind::Operand && NumberIn(text))) {
-      request.attachments.push_back({request.calls.size(), &parameter, text, ""});
+      for (const std::string& path : option->results()) {
+        request.attachments.push_back({request.calls.size(), &parameter, path, ""});
+      }
     } else if (parameter.kind == Kind::Text) {
       call.arguments.SetText(parameter, text);
     } else if (parameter.kind == Kind::Flag) {
@@ -142,6 +144,8 @@ void AddStep(CLI::App& app, const Step& step, FilterRequest& request) {
     option->description(parameter.help + DescribeTerms(parameter));
     if (parameter.kind == Kind::Named) {
       option->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args()->take_all();
+    } else if (parameter.kind == Kind::Transform) {
+      option->take_all();
     }
   }
   // Called after each use, so that a step can come twice.

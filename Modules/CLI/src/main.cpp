@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "CLI/launcher/Launcher.h"
 #include "CommandLine.h"
 #include "Commands.h"
 #include "Messages.h"
@@ -9,6 +10,9 @@
 int main(int argc, char** argv) {
   using namespace voxa::detail;
   using namespace voxa::detail::cli;
+  if (AsksToRun(argc, argv)) {
+    return RunWithPlugin(argc, argv); // First, since the program would inherit what is done to signals.
+  }
   try {
     SurviveClosedStreams();
     OnInterrupt(Draft::DiscardAll);

@@ -5,17 +5,17 @@
 namespace voxa::detail {
 
 /// Stock ITK drops the terms below 1e-10, or sums the mirrored line exactly if it is too short for that.
-SplinePrefilter::Start SplinePrefilter::StartOf(std::int64_t length) {
-  constexpr std::int64_t kHorizon = 18;
-  const bool isShort = length <= kHorizon;
+SplinePrefilter::Start SplinePrefilter::StartOf(std::int64_t length) const {
+  const auto horizon = static_cast<std::int64_t>(std::ceil(std::log(1e-10) / std::log(std::abs(pole))));
+  const bool isShort = length <= horizon;
   Start start;
-  start.last = isShort ? std::pow(kPole, static_cast<double>(length - 1)) : 0;
-  double direct = kPole;
-  double mirrored = start.last * (start.last * (1 / kPole));
-  for (std::int64_t pixel = 1; pixel < (isShort ? length - 1 : kHorizon); ++pixel) {
+  start.last = isShort ? std::pow(pole, static_cast<double>(length - 1)) : 0;
+  double direct = pole;
+  double mirrored = start.last * (start.last * (1 / pole));
+  for (std::int64_t pixel = 1; pixel < (isShort ? length - 1 : horizon); ++pixel) {
     start.following.push_back(direct + mirrored);
-    direct *= kPole;
-    mirrored *= 1 / kPole;
+    direct *= pole;
+    mirrored *= 1 / pole;
   }
   start.divisor = isShort ? 1 - direct * direct : 1;
   return start;

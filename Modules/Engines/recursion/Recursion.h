@@ -38,12 +38,11 @@ inline EngineFacts FactsOf(const Recursion& recursion) {
       .InPlace();
 }
 
-/// Turns whole lines into the coefficients of the cubic B-spline through them, with mirrored ends.
+/// Turns whole lines into the coefficients of the B-spline through them, with mirrored ends. A spline of
+/// order 4 or 5 has two poles, and takes a pass for each.
 struct SplinePrefilter {
-  static constexpr double kPole = 1.7320508075688772 - 2;
-  static constexpr double kGain = (1 - kPole) * (1 - 1 / kPole);
-
   int axis = 0;
+  double pole = 0;
   double inputScale = 1; ///< A power of two, so that no coefficient overflows.
   PixelType arithmetic = PixelType::Float64;
   /// A pixel that is not finite spoils its own coefficient alone: each recursion starts again after it, as if
@@ -57,7 +56,9 @@ struct SplinePrefilter {
     std::vector<double> following;
     double divisor = 1;
   };
-  static Start StartOf(std::int64_t length);
+  Start StartOf(std::int64_t length) const;
+
+  double Gain() const { return (1 - pole) * (1 - 1 / pole) * inputScale; }
 };
 
 inline EngineFacts FactsOf(const SplinePrefilter& filter) {

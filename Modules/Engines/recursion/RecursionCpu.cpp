@@ -43,9 +43,9 @@ template <typename Work>
 class SplineColumns {
 public:
   SplineColumns(const SplinePrefilter& filter, std::int64_t length)
-      : m_Filter(filter), m_Length(length), m_Start(SplinePrefilter::StartOf(length)) {}
+      : m_Filter(filter), m_Length(length), m_Start(filter.StartOf(length)) {}
 
-  Work InputScale() const { return static_cast<Work>(SplinePrefilter::kGain * m_Filter.inputScale); }
+  Work InputScale() const { return static_cast<Work>(m_Filter.Gain()); }
 
   void operator()(const RowBuffer<Work>& strip, std::int64_t count) const {
     m_Filter.confinesNaN ? Filter<true>(strip, count) : Filter<false>(strip, count);
@@ -59,8 +59,8 @@ private:
 
   template <bool ConfinesNaN>
   void Filter(const RowBuffer<Work>& strip, std::int64_t count) const {
-    static constexpr auto kPole = static_cast<Work>(SplinePrefilter::kPole);
-    static constexpr auto kFlat = static_cast<Work>(1 / (1 - SplinePrefilter::kPole));
+    const auto pole = static_cast<Work>(m_Filter.pole);
+    const auto flat = static_cast<Work>(1 / (1 - m_Filter.pole));
     const auto update = [&](std::int64_t row, std::int64_t from, const auto& function) {
       std::transform(strip[row], strip[row] + count, strip[from], strip[row], function);
     };
@@ -68,15 +68,14 @@ private:
     const std::int64_t last = m_Length - 1;
     for (std::int64_t row = 1; row <= last; ++row) {
       update(row, row - 1,
-             [](Work own, Work before) { return FiniteOr<ConfinesNaN>(own + kPole * before, own * kFlat); });
+             [=](Work own, Work before) { return FiniteOr<ConfinesNaN>(own + pole * before, own * flat); });
     }
-    update(last, last - 1, [](Work own, Work before) {
-      return FiniteOr<ConfinesNaN>(kPole / (kPole * kPole - 1) * (kPole * before + own),
-                                   own * (-kPole * kFlat));
+    update(last, last - 1, [=](Work own, Work before) {
+      return FiniteOr<ConfinesNaN>(pole / (pole * pole - 1) * (pole * before + own), own * (-pole * flat));
     });
     for (std::int64_t row = last - 1; row >= 0; --row) {
-      update(row, row + 1, [](Work own, Work after) {
-        return FiniteOr<ConfinesNaN>(kPole * (after - own), own * (-kPole * kFlat));
+      update(row, row + 1, [=](Work own, Work after) {
+        return FiniteOr<ConfinesNaN>(pole * (after - own), own * (-pole * flat));
       });
     }
   }

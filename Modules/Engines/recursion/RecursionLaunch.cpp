@@ -57,12 +57,12 @@ Launch MakeLaunch(const Recursion& recursion, const Task& task, const Limits& li
 }
 
 Launch MakeLaunch(const SplinePrefilter& filter, const Task& task, const Limits& limits) {
-  constexpr double kPole = SplinePrefilter::kPole;
+  const double pole = filter.pole;
   const PixelType work = filter.arithmetic;
-  const SplinePrefilter::Start start = SplinePrefilter::StartOf(task.box.size[filter.axis]);
+  const SplinePrefilter::Start start = filter.StartOf(task.box.size[filter.axis]);
   Fields fields;
-  fields.Add(work, {SplinePrefilter::kGain * filter.inputScale, kPole, kPole / (kPole * kPole - 1),
-                    1 / (1 - kPole), start.last, start.divisor});
+  fields.Add(work,
+             {filter.Gain(), pole, pole / (pole * pole - 1), 1 / (1 - pole), start.last, start.divisor});
   fields.Add(PixelType::Int32,
              {static_cast<double>(start.following.size()), static_cast<double>(filter.axis)});
   const Argument following = Fields().Add(work, start.following).AsTable();

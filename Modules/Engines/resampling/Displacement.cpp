@@ -15,25 +15,27 @@ struct Field {
 
   const Real* At(const Extent& index) const { return values + box.Offset(index) * Dimension; }
 
+  /// Stock's transforms in float weigh in float and add in double. Its warp does the opposite.
+  template <typename Weight = double, typename Sum = Real>
   Triple Linear(const Triple& index) const {
     Extent before = box.start;
-    Triple fractions{};
+    std::array<Weight, 3> fractions{};
     for (int axis = 0; axis < Dimension; ++axis) {
       before[axis] = Floor(index[axis] + kFloorNudge);
-      fractions[axis] = index[axis] - static_cast<double>(before[axis]);
+      fractions[axis] = static_cast<Weight>(index[axis] - static_cast<double>(before[axis]));
     }
-    std::array<Real, 3> sum{};
+    std::array<Sum, 3> sum{};
     double total = 0;
     for (int corner = 0; corner < 1 << Dimension && total != 1; ++corner) {
       Extent at = before;
-      double weight = 1;
+      Weight weight = 1;
       for (int axis = 0; axis < Dimension; ++axis) {
         const int isAfter = corner >> axis & 1;
         at[axis] = std::clamp(before[axis] + isAfter, box.start[axis], box.End(axis) - 1);
-        weight *= isAfter != 0 ? fractions[axis] : 1 - fractions[axis];
+        weight = static_cast<Weight>(weight * (isAfter != 0 ? fractions[axis] : 1.0 - fractions[axis]));
       }
       for (int axis = 0; axis < Dimension && weight != 0; ++axis) {
-        sum[axis] = static_cast<Real>(sum[axis] + weight * At(at)[axis]);
+        sum[axis] = static_cast<Sum>(sum[axis] + weight * static_cast<Weight>(At(at)[axis]));
       }
       total += weight;
     }
@@ -92,6 +94,15 @@ void DisplaceBy(const Move& move, const Volume& volume, std::int64_t count, cons
   const Field<Real, Dimension> field{reinterpret_cast<const Real*>(volume.host), volume.box};
   const Domain domain(volume.box);
   for (std::int64_t i = 0; i < count; ++i) {
+    if (move.isInFloat) {
+      const Triple point = RoundedToFloat({points[0][i], points[1][i], points[2][i]});
+      const Triple index = RoundedToFloat(move.map(point));
+      const Triple shift = domain.Holds(index) ? field.template Linear<float, double>(index) : Triple{};
+      for (int axis = 0; axis < Dimension; ++axis) {
+        points[axis][i] = static_cast<float>(point[axis] + shift[axis]);
+      }
+      continue;
+    }
     const Triple index = move.map({points[0][i], points[1][i], points[2][i]});
     const Triple shift = move.kind == Move::Kind::Spline          ? field.Spline(index)
                          : move.kind == Move::Kind::ExtendedField ? field.Extended(index)

@@ -36,7 +36,7 @@ Task SampleOf(const Gather& gather, const Task& real) {
       gather.IsAffine() ? gather.IndexOf(CentreOf(sample.box)) : CentreOf(gather.FirstClass(real.bounds));
   sample.bounds = PartOf(gather.FirstClass(real.bounds), source, kInputSize);
   sample.bounds.size[2] *= std::max<std::int64_t>(gather.classes, 1);
-  sample.inputs[0].box = sample.bounds;
+  sample.inputs[0].box = sample.inputs[gather.extrapolates ? real.inputs.size() - 1 : 0].box = sample.bounds;
   auto field = sample.inputs.begin();
   for (const Move& move : gather.moves) {
     if (move.kind == Move::Kind::Spline) {
@@ -51,11 +51,44 @@ Task SampleOf(const Gather& gather, const Task& real) {
   return sample;
 }
 
+double StepsOf(const Sampling& sampling) {
+  switch (sampling.interpolation) {
+    case Interpolation::Nearest:
+    case Interpolation::Linear:
+      return 40;
+    case Interpolation::Label:
+      return 100;
+    case Interpolation::Gaussian:
+    case Interpolation::GaussianLabel:
+      return 6000 + 10 * WindowPixels({sampling.GaussianTaps(0) / 2, sampling.GaussianTaps(1) / 2,
+                                       sampling.GaussianTaps(2) / 2});
+    default:
+      return 170 + 2 * std::pow(sampling.Taps(), sampling.dimension);
+  }
+}
+
 } // namespace
 
+Triple Moved(const Move& move, const Triple& point) {
+  if (!move.isInFloat) {
+    return move.map(point);
+  }
+  const auto& [matrix, centre, offset] = move.map;
+  Triple moved{};
+  for (int row = 0; row < 3; ++row) {
+    float sum = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      sum += static_cast<float>(matrix[row][axis]) *
+             (static_cast<float>(point[axis]) - static_cast<float>(centre[axis]));
+    }
+    moved[row] = sum + static_cast<float>(offset[row]);
+  }
+  return moved;
+}
+
 bool Gather::IsAffine() const {
-  return std::all_of(moves.begin(), moves.end(),
-                     [](const Move& move) { return move.kind == Move::Kind::Affine; });
+  return !givesShift && std::all_of(moves.begin(), moves.end(),
+                                    [](const Move& move) { return move.kind == Move::Kind::Affine; });
 }
 
 Triple Gather::Held(const Extent& pixel) const {
@@ -67,9 +100,9 @@ Triple Gather::Held(const Extent& pixel) const {
 Triple Gather::IndexOf(const Triple& index) const {
   Triple point = toPoint(index);
   for (const Move& move : moves) {
-    point = move.map(point);
+    point = Moved(move, point);
   }
-  return toIndex(point);
+  return sampling.isInFloat ? RoundedToFloat(toIndex(point)) : toIndex(point);
 }
 
 Box Gather::Footprint(const Box& box, const Box& input) const {
@@ -102,14 +135,13 @@ Box Gather::Footprint(const Box& box, const Box& input) const {
 }
 
 EngineFacts FactsOf(const Gather& gather) {
-  constexpr std::array<double, 4> kSampling = {40, 40, 300, 100};
   constexpr std::array<double, 5> kMoves = {0, 300, 300, 40, 1500};
-  const double sampling = kSampling[static_cast<std::size_t>(gather.sampling.interpolation)] *
-                          static_cast<double>(std::max<std::int64_t>(gather.classes, 1));
+  const double sampling =
+      StepsOf(gather.sampling) * static_cast<double>(std::max<std::int64_t>(gather.classes, 1));
   // Its positions are in double, whatever its values are.
   EngineFacts facts({Whole{}}, sampling * (gather.arithmetic == PixelType::Float64 ? 1.6 : 1),
                     PixelType::Float64);
-  if (gather.IsAffine() && gather.sampling.interpolation != Interpolation::Cubic && gather.classes == 0) {
+  if (gather.IsAffine() && gather.sampling.ReadsNeighboursOnly() && gather.classes == 0) {
     facts.reads[0] =
         Mapped{[&gather](const Box& box, const Box& input) { return gather.Footprint(box, input); }};
   }
@@ -121,6 +153,9 @@ EngineFacts FactsOf(const Gather& gather) {
     if (move.kind == Move::Kind::AlignedField) {
       facts.reads.back() = Window{};
     }
+  }
+  if (gather.extrapolates) {
+    facts.reads.emplace_back(Whole{});
   }
   facts.bounds = [&gather](const Box& /*input*/) { return gather.bounds; };
   facts.sample = [&gather](const Task& real) { return SampleOf(gather, real); };

@@ -19,13 +19,36 @@ struct Sampling {
   double upper = std::numeric_limits<double>::infinity(); ///< The value saturates at these two.
   double fill = 0; ///< The value unless the index is in [start - 0.5, end - 0.5) of the image.
 
-  /// Along an axis, the interpolation may give way to Nearest, and a cubic to Linear. It then has no
-  /// coefficients there.
+  /// Along an axis, the interpolation may give way to Nearest, and a cubic or a sinc to Linear. A cubic then
+  /// has no coefficients there.
   std::array<std::optional<Interpolation>, 3> exceptions{};
+
+  KernelShape kernel{};
+  bool extends = false;   ///< An index is first brought between the edge pixels, so that none is outside.
+  bool isInFloat = false; ///< Indices are rounded to float.
+  bool isOrdered = false; ///< A cubic adds its terms in stock's order, and so has stock's bits in double.
+
+  /// Stock ITK's error function, whose errors of 1e-7 are part of its results, and the logarithm of the gamma
+  /// function at 1/2 that it is built on.
+  double (*errorFunction)(double) = nullptr;
+  double logGammaOfHalf = 0;
+
+  /// How many pixels a spline or a sinc reads along an axis.
+  int Taps() const { return interpolation == Interpolation::Sinc ? 2 * kernel.radius : kernel.order + 1; }
+
+  /// The most that a Gaussian does.
+  std::int64_t GaussianTaps(int axis) const {
+    return static_cast<std::int64_t>(2 * kernel.reaches[axis]) + 3;
+  }
+
+  bool ReadsNeighboursOnly() const {
+    return interpolation <= Interpolation::Label && interpolation != Interpolation::Cubic;
+  }
 };
 
 /// Each output pixel is the first input, read where the moves take the pixel's point. The other inputs are
-/// the moves' fields, in their order and of one type.
+/// the moves' fields, in their order and of one type. Pixels with components take Nearest or Linear. For a
+/// spline or a sinc, the first input has the type of the arithmetic.
 struct Gather {
   static constexpr std::size_t kMostFields = 4;
 
@@ -41,6 +64,11 @@ struct Gather {
   /// If there are any, the input is so many images, one after another along z. The output is then the number
   /// of the one that has the greatest value, or the first NaN.
   std::int64_t classes = 0;
+
+  /// A further input, on the first one's grid, gives its nearest pixel in place of the fill value.
+  bool extrapolates = false;
+  bool addsField = false;  ///< The first move is an aligned field, whose pixel is added to the result.
+  bool givesShift = false; ///< The result is how far the point has moved, and the first input is not read.
 
   /// The first of those images.
   Box FirstClass(Box input) const {
@@ -61,6 +89,9 @@ struct Gather {
   /// is.
   Box Footprint(const Box& box, const Box& input) const;
 };
+
+/// An affine move.
+Triple Moved(const Move& move, const Triple& point);
 
 EngineFacts FactsOf(const Gather& gather);
 

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "Backends/CPU/Tiles.h"
+#include "Engines/resampling/ClassSampler.h"
 #include "Engines/resampling/Displacement.h"
 #include "Engines/resampling/Gather.h"
 
@@ -28,8 +29,15 @@ public:
       : m_Gather(gather),
         m_Task(task),
         m_Source{gather.sampling, task.inputs[0], gather.FirstClass(task.bounds),
-                 LookAhead(gather, task.inputs[0].box)} {
+                 LookAhead(gather, task.inputs[0].box)},
+        m_Values(kSampleRun, task.output.format.components + 1) {
     m_Source.image.box = gather.FirstClass(m_Source.image.box);
+    for (int component = 0; component < task.output.format.components; ++component) {
+      m_Components.push_back(m_Values[component + 1]);
+    }
+    if (gather.classes > 0) {
+      m_Classes.emplace(m_Source, gather.classes);
+    }
   }
 
   void operator()(const Box& piece) {
@@ -42,35 +50,55 @@ public:
     const bool isAffine = m_Gather.IsAffine();
     ForEachRow(piece, [&](const Extent& row) {
       const auto [start, span] = isAffine ? SpanOf(row) : std::pair<Triple, Triple>();
+      const auto width = static_cast<double>(bounds.size[0]);
+      const bool isAlongRow = isAffine && m_Classes &&
+                              ClassSampler::SuitsRow({span[0] / width, span[1] / width, span[2] / width});
       for (std::int64_t done = 0; done < piece.size[0]; done += kSampleRun) {
         const Extent first = {row[0] + done, row[1], row[2]};
         const std::int64_t count = std::min(kSampleRun, piece.size[0] - done);
         isAffine ? m_Samples.spread(start, span, &m_Shares[done], count, m_Indices.Get())
                  : MoveEach(first, count);
-        double* values = m_Values[0];
-        SnapIndices(m_Source, m_Indices, count);
-        m_Gather.classes > 0 ? ChooseClasses(count, values)
-                             : Sample(m_Source, m_Indices, count, values, m_Values[1]);
-        m_Rows.store(&values, count, m_Task.output.format, m_Task.output.At(first));
+        if (isAlongRow) {
+          m_Classes->ChooseAlongRow(m_Indices, start, count, m_Components[0]);
+        } else {
+          m_Gather.givesShift ? FindShifts(first, count) : FindValues(first, count);
+        }
+        m_Rows.store(m_Components.data(), count, m_Task.output.format, m_Task.output.At(first));
       }
     });
   }
 
 private:
-  void ChooseClasses(std::int64_t count, double* chosen) {
-    double* const isInside = m_Values[1];
-    double* const values = m_Values[2];
-    double* const best = m_Values[3];
-    std::fill_n(chosen, count, 0);
-    for (std::int64_t number = 0; number < m_Gather.classes; ++number) {
-      m_Source.image.host = m_Task.inputs[0].host + number * m_Source.image.MemberBytes();
-      Sample(m_Source, m_Indices, count, number == 0 ? best : values, isInside);
-      if (number > 0) {
-        m_Samples.keepGreater(values, static_cast<double>(number), count, best, chosen);
-      }
+  void FindValues(const Extent& first, std::int64_t count) const {
+    for (double* row : m_Indices.Get()) {
+      std::for_each_n(row, m_Gather.sampling.isInFloat ? count : 0,
+                      [](double& index) { index = static_cast<float>(index); });
     }
+    SnapIndices(m_Source, m_Indices, count);
+    if (m_Classes) {
+      m_Classes->Choose(m_Indices, count, m_Components[0]);
+    } else if (m_Components.size() > 1) {
+      SampleVectors(m_Source, m_Indices, count, m_Components.data());
+    } else {
+      Sample(m_Source, m_Indices, count, m_Components[0], m_Values[0]);
+    }
+    if (m_Gather.extrapolates) {
+      Extrapolate(m_Task.inputs.back(), m_Gather.sampling, m_Indices, count, m_Components.data());
+    }
+    if (m_Gather.addsField) {
+      const Volume& field = m_Task.inputs[1];
+      m_Samples.shift(
+          field.At(first), field.format, count,
+          {m_Components[0], m_Components[1], m_Components.size() > 2 ? m_Components[2] : nullptr});
+    }
+  }
+
+  void FindShifts(const Extent& first, std::int64_t count) const {
     for (std::int64_t i = 0; i < count; ++i) {
-      chosen[i] = isInside[i] != 0 ? chosen[i] : m_Gather.sampling.fill;
+      const Triple point = m_Gather.toPoint(ToTriple({first[0] + i, first[1], first[2]}));
+      for (std::size_t axis = 0; axis < m_Components.size(); ++axis) {
+        m_Components[axis][i] = m_Indices.Get()[axis][i] - point[axis];
+      }
     }
   }
 
@@ -80,7 +108,8 @@ private:
     const Triple held = m_Gather.Held(row);
     const Triple start = m_Gather.IndexOf({static_cast<double>(bounds.start[0]), held[1], held[2]});
     const Triple end = m_Gather.IndexOf({static_cast<double>(bounds.End(0)), held[1], held[2]});
-    return {start, {end[0] - start[0], end[1] - start[1], end[2] - start[2]}};
+    const Triple span = {end[0] - start[0], end[1] - start[1], end[2] - start[2]};
+    return {start, m_Gather.sampling.isInFloat ? RoundedToFloat(span) : span};
   }
 
   void MoveEach(const Extent& first, std::int64_t count) const {
@@ -88,15 +117,19 @@ private:
     m_Samples.lay(m_Gather.toPoint, first, count, points);
     for (Extent pixel = {first[0] + count - 1, first[1], first[2]};
          pixel[0] >= first[0] && m_Gather.Held(pixel) != ToTriple(pixel); --pixel[0]) {
-      const Triple point = m_Gather.toPoint(m_Gather.Held(pixel));
-      for (int axis = 0; axis < 3; ++axis) {
-        points[axis][pixel[0] - first[0]] = point[axis];
-      }
+      m_Indices.Set(pixel[0] - first[0], m_Gather.toPoint(m_Gather.Held(pixel)));
     }
     std::size_t field = 0;
     for (const Move& move : m_Gather.moves) {
-      move.kind == Move::Kind::Affine ? m_Samples.map(move.map, points, count, points)
-                                      : Displace(move, m_Task.inputs[++field], first, count, points);
+      if (move.kind != Move::Kind::Affine) {
+        Displace(move, m_Task.inputs[++field], first, count, points);
+      } else if (!move.isInFloat) {
+        m_Samples.map(move.map, points, count, points);
+      } else {
+        for (std::int64_t i = 0; i < count; ++i) {
+          m_Indices.Set(i, Moved(move, m_Indices.At(i)));
+        }
+      }
     }
     m_Samples.map(m_Gather.toIndex, points, count, points);
   }
@@ -108,7 +141,9 @@ private:
   Source m_Source;
   std::vector<double> m_Shares; ///< How far along its row each pixel is.
   PlaceBuffer m_Indices;
-  RowBuffer<double> m_Values{kSampleRun, 4};
+  RowBuffer<double> m_Values; ///< A spare row, and then the components.
+  std::vector<double*> m_Components;
+  std::optional<ClassSampler> m_Classes;
 };
 
 } // namespace

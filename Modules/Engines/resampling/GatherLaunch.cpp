@@ -1,5 +1,6 @@
 #include "Engines/resampling/Gather.h"
 #include "Engines/resampling/GeometryLaunch.h"
+#include "voxa/detail/Error.h"
 
 namespace voxa::detail::opencl {
 namespace {
@@ -11,9 +12,34 @@ Argument TableOfMoves(const Gather& gather, const Task& task) {
     const bool hasField = move.kind != Move::Kind::Affine;
     const std::size_t field = hasField ? fields++ : 0;
     AddAll(table, move.map, hasField ? task.inputs[field + 1].box : Box{})
-        .Add(PixelType::Int32, {static_cast<double>(move.kind), static_cast<double>(field)});
+        .Add(PixelType::Int32,
+             {static_cast<double>(move.kind), static_cast<double>(field), move.isInFloat ? 1.0 : 0.0, 0});
   }
   return table.AsTable();
+}
+
+/// Defines what kernel_sample.cl needs.
+void AddKernel(Launch& launch, const Sampling& sampling) {
+  constexpr std::int64_t kMostGaussianTaps = 64;
+  const KernelShape& kernel = sampling.kernel;
+  std::int64_t taps = sampling.Taps();
+  if (sampling.interpolation == Interpolation::GaussianLabel) {
+    throw DeviceError("ties between Gaussian labels are settled by the last bits of the host's arithmetic");
+  }
+  if (sampling.interpolation == Interpolation::Gaussian) {
+    taps =
+        RoundUp(std::max({sampling.GaussianTaps(0), sampling.GaussianTaps(1), sampling.GaussianTaps(2)}), 16);
+    if (taps > kMostGaussianTaps) {
+      throw DeviceError("the Gaussian interpolator is wider than the kernel can hold");
+    }
+  }
+  launch.Define("TAPS", taps);
+  Fields fields;
+  AddAll(fields, kernel.scales, kernel.reaches)
+      .Add(PixelType::Float64, {sampling.logGammaOfHalf})
+      .Add(PixelType::Int32, {static_cast<double>(kernel.window), kernel.isZeroOutside ? 1.0 : 0.0,
+                              kernel.sumsToOne ? 1.0 : 0.0});
+  launch.arguments.push_back(fields.AsValue());
 }
 
 } // namespace
@@ -28,7 +54,10 @@ Launch MakeLaunch(const Gather& gather, const Task& task, const Limits& limits) 
                                     limits);
   const int depth = sampling.dimension == 3 ? kGatherDepth : 1;
   Task padded = task;
+  const std::size_t fieldCount = task.inputs.size() - (gather.extrapolates ? 2 : 1);
+  padded.inputs.resize(1 + fieldCount);
   padded.inputs.resize(1 + Gather::kMostFields, task.inputs[0]);
+  padded.inputs.push_back(gather.extrapolates ? task.inputs.back() : task.inputs[0]);
   Launch launch =
       StartSampling("gather", padded, gather.arithmetic, sampling.dimension, limits, tile.threads);
   launch.groups =
@@ -48,7 +77,16 @@ Launch MakeLaunch(const Gather& gather, const Task& task, const Limits& limits) 
   launch.Define("HAS_CLASSES", gather.classes > 0);
   launch.Define("IS_AFFINE", gather.IsAffine());
   launch.Define("IS_ALIGNED", isAligned);
-  launch.Define("FIELD", gather.IsAffine() ? "double" : Traits(task.inputs[1].format.type).name);
+  launch.Define("FIELD", fieldCount == 0 ? "double" : Traits(task.inputs[1].format.type).name);
+  launch.Define("ORIGINAL", Traits(padded.inputs.back().format.type).name);
+  launch.Define("COMPONENTS", task.output.format.components);
+  launch.Define("EXTRAPOLATES", gather.extrapolates);
+  launch.Define("EXTENDS", sampling.extends);
+  launch.Define("ADDS_FIELD", gather.addsField);
+  launch.Define("GIVES_SHIFT", gather.givesShift);
+  launch.Define("INDICES_IN_FLOAT", sampling.isInFloat);
+  launch.Define("MOVES_IN_FLOAT", std::any_of(gather.moves.begin(), gather.moves.end(),
+                                              [](const Move& move) { return move.isInFloat; }));
 
   Fields fields;
   AddAll(fields, gather.toPoint, gather.toIndex)
@@ -59,6 +97,7 @@ Launch MakeLaunch(const Gather& gather, const Task& task, const Limits& limits) 
          padded.inputs[1].box, task.box.start, Extent{gather.bounds.start[0], gather.bounds.size[0], moves});
   launch.arguments.push_back(fields.Add(PixelType::Int32, {static_cast<double>(gather.classes)}).AsValue());
   launch.arguments.push_back(TableOfMoves(gather, task));
+  AddKernel(launch, sampling);
   return launch;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "Engines/resampling/KernelRows.h"
+
 namespace voxa::detail::cpu {
 namespace {
 
@@ -81,7 +83,9 @@ void SampleLabels(const Source& source, const PlaceBuffer& indices, std::int64_t
     const auto* const pixels = reinterpret_cast<const decltype(zero)*>(source.image.host);
     for (std::int64_t i = 0; i < count; ++i) {
       const Triple index = indices.At(i);
-      out[i] = domain.Holds(index) ? Cell(pixels, source.image.box, index).Label() : source.sampling.fill;
+      out[i] = domain.Holds(index) ? std::clamp(Cell(pixels, source.image.box, index).Label(),
+                                                source.sampling.lower, source.sampling.upper)
+                                   : source.sampling.fill;
     }
   });
 }
@@ -93,6 +97,8 @@ void SnapIndices(const Source& source, const PlaceBuffer& indices, std::int64_t 
     const std::optional<Interpolation> exception = source.sampling.exceptions[axis];
     const auto first = static_cast<double>(source.bounds.start[axis]);
     const auto last = static_cast<double>(source.bounds.End(axis) - 1);
+    std::for_each_n(indices.Get()[axis], source.sampling.extends ? count : 0,
+                    [&](double& index) { index = index > first ? std::min(index, last) : first; });
     std::for_each_n(indices.Get()[axis], exception ? count : 0, [&](double& index) {
       if (index >= first - 0.5 && index < last + 0.5) {
         index =
@@ -103,12 +109,36 @@ void SnapIndices(const Source& source, const PlaceBuffer& indices, std::int64_t 
   }
 }
 
+void Extrapolate(const Volume& image, const Sampling& sampling, const PlaceBuffer& indices,
+                 std::int64_t count, double* const* rows) {
+  const Domain domain(image.box);
+  VisitPixelType(image.format.type, [&](auto zero) {
+    for (std::int64_t i = 0; i < count; ++i) {
+      if (const Triple index = indices.At(i); !domain.Holds(index)) {
+        Extent nearest{};
+        for (int axis = 0; axis < 3; ++axis) {
+          nearest[axis] =
+              Floor(std::fmin(std::fmax(index[axis] + 0.5, static_cast<double>(image.box.start[axis])),
+                              static_cast<double>(image.box.End(axis) - 1)));
+        }
+        const auto* pixel = reinterpret_cast<const decltype(zero)*>(image.At(nearest));
+        std::for_each_n(rows, image.format.components, [&](double* row) {
+          row[i] = std::clamp<double>(*pixel++, sampling.lower, sampling.upper);
+        });
+      }
+    }
+  });
+}
+
 void Sample(const Source& source, const PlaceBuffer& indices, std::int64_t count, double* out,
             double* isInside) {
   const Sampling& sampling = source.sampling;
   const Volume& image = source.image;
-  if (sampling.interpolation == Interpolation::Cubic) {
-    return SampleCubic(source, indices, count, out);
+  if (sampling.interpolation >= Interpolation::Gaussian) {
+    return SampleGaussian(source, indices, count, out);
+  }
+  if (!sampling.ReadsNeighboursOnly()) {
+    return KernelRows().sample(source, indices.Get(), count, out);
   }
   if (sampling.interpolation == Interpolation::Label) {
     return SampleLabels(source, indices, count, out);

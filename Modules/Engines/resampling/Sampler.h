@@ -10,6 +10,11 @@ class PlaceBuffer {
 public:
   Places Get() const { return {m_Rows[0], m_Rows[1], m_Rows[2]}; }
   Triple At(std::int64_t i) const { return {m_Rows[0][i], m_Rows[1][i], m_Rows[2][i]}; }
+  void Set(std::int64_t i, const Triple& place) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      m_Rows[axis][i] = place[axis];
+    }
+  }
 
 private:
   RowBuffer<double> m_Rows{kSampleRun, 3};
@@ -39,7 +44,7 @@ inline std::int64_t Floor(double value) {
 }
 
 /// Rounds the indices along the axes that are read as Nearest, and keeps them between the edge pixels along
-/// those that a cubic reads as Linear.
+/// those that a kernel reads as Linear, or where the image extends.
 void SnapIndices(const Source& source, const PlaceBuffer& indices, std::int64_t count);
 
 /// Reads an image at a run of continuous indices, always into double. Both rows need RowBuffer's room. For
@@ -47,7 +52,14 @@ void SnapIndices(const Source& source, const PlaceBuffer& indices, std::int64_t 
 void Sample(const Source& source, const PlaceBuffer& indices, std::int64_t count, double* out,
             double* isInside);
 
-/// Sample, for a cubic.
-void SampleCubic(const Source& source, const PlaceBuffer& indices, std::int64_t count, double* out);
+/// Sample, for either Gaussian.
+void SampleGaussian(const Source& source, const PlaceBuffer& indices, std::int64_t count, double* out);
+
+/// Sample, into a row for each component.
+void SampleVectors(const Source& source, const PlaceBuffer& indices, std::int64_t count, double* const* rows);
+
+/// Where an index is outside the image, each row takes its component of the nearest pixel.
+void Extrapolate(const Volume& image, const Sampling& sampling, const PlaceBuffer& indices,
+                 std::int64_t count, double* const* rows);
 
 } // namespace voxa::detail::cpu

@@ -23,6 +23,27 @@ double3 LinearShift(__global const FIELD* field, Box box, double3 index) {
   return sum;
 }
 
+// The point that a transform in float gives. It weighs in float, and adds in double.
+double3 ShiftInFloat(__global const FIELD* field, Box box, Affine toIndex, double3 point) {
+  point = RoundedToFloat(point);
+  const double3 index = RoundedToFloat(Map(toIndex, point));
+  const double3 before = floor(index + FLOOR_NUDGE);
+  const double3 t = RoundedToFloat(index - before);
+  double3 sum = 0;
+  double total = Holds(box, index) ? 0 : 1;
+  for (int corner = 0; corner < 1 << DIMENSION && total != 1; ++corner) {
+    const int3 after = (int3)(corner & 1, corner >> 1 & 1, corner >> 2);
+    float weight = after.x ? t.x : 1 - t.x;
+    weight = weight * (after.y ? t.y : 1 - t.y);
+    weight = weight * (after.z ? t.z : 1 - t.z);
+    if (weight != 0) {
+      sum += convert_double3(weight * convert_float3(VectorAt(field, box, Confine(box, convert_int3(before) + after))));
+    }
+    total += weight;
+  }
+  return RoundedToFloat(point + sum);
+}
+
 double3 ExtendedShift(__global const FIELD* field, Box box, double3 index) {
   return LinearShift(field, box,
                      fmin(fmax(index, convert_double3(TRIPLE(int3, box.start))), convert_double3(Last(box))));

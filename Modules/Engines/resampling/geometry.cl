@@ -21,6 +21,16 @@ double3 Map(Affine affine, double3 point) {
   return DIMENSION == 3 ? inPlane + COLUMN(affine.matrix, 2) * arm.z + offset : (double3)(inPlane.xy + offset.xy, 0);
 }
 
+double3 RoundedToFloat(double3 values) {
+  return convert_double3(convert_float3(values));
+}
+
+double3 MapInFloat(Affine affine, double3 point) {
+  const float3 arm = convert_float3(point) - convert_float3(TRIPLE(double3, affine.centre));
+  return convert_double3(convert_float3(COLUMN(affine.matrix, 0)) * arm.x + convert_float3(COLUMN(affine.matrix, 1)) * arm.y +
+                         convert_float3(COLUMN(affine.matrix, 2)) * arm.z + convert_float3(TRIPLE(double3, affine.offset)));
+}
+
 double3 PointAtIndex(IndexToPoint toPoint, double3 index) {
   const double3 inPlane =
       TRIPLE(double3, toPoint.origin) + COLUMN(toPoint.steps, 0) * index.x + COLUMN(toPoint.steps, 1) * index.y;

@@ -75,7 +75,7 @@ Triple LastIndexWithin(const ImageFacts& images, const Grid& grid) {
 }
 
 constexpr std::array kInterpolations = {Interpolation::Linear, Interpolation::Nearest, Interpolation::Cubic,
-                                        Interpolation::Label};
+                                        Interpolation::Label, Interpolation::Sinc};
 
 /// The finest of the axes' interpolations leads, and the others are exceptions to it.
 void ChooseInterpolation(const ImageFacts& images, const Arguments& arguments, bool keepsLabels,
@@ -88,12 +88,19 @@ void ChooseInterpolation(const ImageFacts& images, const Arguments& arguments, b
   std::vector<Interpolation> axes(images.dimension);
   std::transform(choices.begin(), choices.begin() + images.dimension, axes.begin(),
                  [](std::int64_t choice) { return kInterpolations.at(choice); });
+  parameters.kernel.sumsToOne = !images.repeatsQuirks;
   parameters.interpolation = *std::max_element(axes.begin(), axes.end());
   for (int axis = 0; axis < images.dimension; ++axis) {
     if (axes[axis] != parameters.interpolation) {
-      if (parameters.interpolation == Interpolation::Label && axes[axis] != Interpolation::Nearest) {
+      const auto has = [&](Interpolation kind) {
+        return axes[axis] == kind || parameters.interpolation == kind;
+      };
+      if (has(Interpolation::Label) && !has(Interpolation::Nearest)) {
         throw ArgumentError(
             "interpolation has label along one axis, and so needs label or nearest along the others");
+      }
+      if (has(Interpolation::Cubic) && has(Interpolation::Sinc)) {
+        throw ArgumentError("interpolation cannot be cubic along one axis and lanczos along another");
       }
       parameters.exceptions[axis] = axes[axis];
     }
@@ -291,7 +298,7 @@ std::vector<Step> ResamplingSteps() {
   const Declared interpolation = Choice("interpolation",
                                         "Nearest and label copy values, and the others blend them; one, or "
                                         "one for each of the input's axes",
-                                        {"linear", "nearest", "cubic", "label"})
+                                        {"linear", "nearest", "cubic", "label", "lanczos"})
                                      .PerAxis()
                                      .Otherwise("label for an image that says it is labels, else linear");
   const Declared fill =
@@ -307,7 +314,8 @@ std::vector<Step> ResamplingSteps() {
        {Real("spacing", "The new spacing").PerAxis().In(kPhysical).Above(0).Otherwise(same),
         Integer("size", "The new size").PerAxis().In(kPixels).From(1, kLongestAxis).Otherwise(same),
         Declared(Kind::Grid, "like", "An image whose grid to take").Otherwise(same),
-        Declared(Kind::Transform, "transform", "From output points to input points, in LPS")
+        Declared(Kind::Transform, "transform",
+                 "From output points to input points, in LPS. Of several, the first acts first")
             .Otherwise("none"),
         interpolation, fill, keepsComponents,
         Flag("antialias", "Smooth first, along the axes that become coarser"),

@@ -9,6 +9,8 @@
 #include "voxa/AbsoluteValueDifferenceImageFilter.h"
 #include "voxa/AddImageFilter.h"
 #include "voxa/AndImageFilter.h"
+#include "voxa/BSplineControlPointImageFilter.h"
+#include "voxa/BSplineDecompositionImageFilter.h"
 #include "voxa/BilateralImageFilter.h"
 #include "voxa/BinShrinkImageFilter.h"
 #include "voxa/BinaryContourImageFilter.h"
@@ -21,16 +23,21 @@
 #include "voxa/BoxMeanImageFilter.h"
 #include "voxa/CastImageFilter.h"
 #include "voxa/ClampImageFilter.h"
+#include "voxa/ComposeDisplacementFieldsImageFilter.h"
 #include "voxa/ConnectedComponentImageFilter.h"
 #include "voxa/ConnectedThresholdImageFilter.h"
 #include "voxa/CurvatureAnisotropicDiffusionImageFilter.h"
 #include "voxa/CurvatureFlowImageFilter.h"
 #include "voxa/DemonsRegistrationFilter.h"
 #include "voxa/DerivativeImageFilter.h"
+#include "voxa/DiffeomorphicDemonsRegistrationFilter.h"
 #include "voxa/DiscreteGaussianImageFilter.h"
+#include "voxa/DisplacementFieldJacobianDeterminantFilter.h"
 #include "voxa/DivideImageFilter.h"
 #include "voxa/ExpImageFilter.h"
+#include "voxa/ExponentialDisplacementFieldImageFilter.h"
 #include "voxa/Factory.h"
+#include "voxa/FastSymmetricForcesDemonsRegistrationFilter.h"
 #include "voxa/GradientAnisotropicDiffusionImageFilter.h"
 #include "voxa/GradientImageFilter.h"
 #include "voxa/GradientMagnitudeImageFilter.h"
@@ -48,6 +55,7 @@
 #include "voxa/HistogramMatchingImageFilter.h"
 #include "voxa/ImageToHistogramFilter.h"
 #include "voxa/IntensityWindowingImageFilter.h"
+#include "voxa/InvertDisplacementFieldImageFilter.h"
 #include "voxa/InvertIntensityImageFilter.h"
 #include "voxa/LabelContourImageFilter.h"
 #include "voxa/LabelOverlapMeasuresImageFilter.h"
@@ -65,6 +73,7 @@
 #include "voxa/MinimumMaximumImageFilter.h"
 #include "voxa/MultiScaleHessianBasedMeasureImageFilter.h"
 #include "voxa/MultiplyImageFilter.h"
+#include "voxa/N4BiasFieldCorrectionImageFilter.h"
 #include "voxa/NeighborhoodOperatorImageFilter.h"
 #include "voxa/NormalizeImageFilter.h"
 #include "voxa/NotImageFilter.h"
@@ -86,8 +95,15 @@
 #include "voxa/StatisticsImageFilter.h"
 #include "voxa/SubtractImageFilter.h"
 #include "voxa/ThresholdImageFilter.h"
+#include "voxa/TransformToDisplacementFieldFilter.h"
+#include "voxa/VectorNeighborhoodOperatorImageFilter.h"
 #include "voxa/WarpImageFilter.h"
+#include "voxa/WarpVectorImageFilter.h"
 #include "voxa/XorImageFilter.h"
+
+#if __has_include(<itkAdaptiveNonLocalMeansDenoisingImageFilter.h>)
+#include "voxa/AdaptiveNonLocalMeansDenoisingImageFilter.h"
+#endif
 
 /// The one list of what RegisterOverrides() and the plug-in cover.
 namespace voxa::detail {
@@ -97,21 +113,27 @@ void Append(std::vector<Override>& list) {
   (list.push_back(Override::Of<TFilters>()), ...);
 }
 
-/// Each filter that takes two image types.
 template <typename In, typename Out>
-void AppendPair(std::vector<Override>& list) {
-  Append<BinaryThresholdImageFilter<In, Out>, //
-         BilateralImageFilter<In, Out>, BoxMeanImageFilter<In, Out>, CastImageFilter<In, Out>,
-         ClampImageFilter<In, Out>, DiscreteGaussianImageFilter<In, Out>,
+void AppendPointwise(std::vector<Override>& list) {
+  Append<AbsImageFilter<In, Out>, BinaryThresholdImageFilter<In, Out>, CastImageFilter<In, Out>,
+         ClampImageFilter<In, Out>, ExpImageFilter<In, Out>, IntensityWindowingImageFilter<In, Out>,
+         LogImageFilter<In, Out>, NormalizeImageFilter<In, Out>, RescaleIntensityImageFilter<In, Out>,
+         ShiftScaleImageFilter<In, Out>, SigmoidImageFilter<In, Out>, SqrtImageFilter<In, Out>,
+         SquareImageFilter<In, Out>>(list);
+}
+
+template <typename In, typename Out>
+void AppendRegridding(std::vector<Override>& list) {
+  Append<BinShrinkImageFilter<In, Out>, ResampleImageFilter<In, Out>, ShrinkImageFilter<In, Out>>(list);
+}
+
+template <typename In, typename Out>
+void AppendNeighbourhoods(std::vector<Override>& list) {
+  Append<BilateralImageFilter<In, Out>, BoxMeanImageFilter<In, Out>, DiscreteGaussianImageFilter<In, Out>,
          GradientMagnitudeImageFilter<In, Out>, GradientMagnitudeRecursiveGaussianImageFilter<In, Out>,
          LaplacianRecursiveGaussianImageFilter<In, Out>, MeanImageFilter<In, Out>, MedianImageFilter<In, Out>,
          NeighborhoodOperatorImageFilter<In, Out>, NeighborhoodOperatorImageFilter<In, Out, double>,
-         RecursiveGaussianImageFilter<In, Out>, ResampleImageFilter<In, Out>, ShiftScaleImageFilter<In, Out>,
-         SmoothingRecursiveGaussianImageFilter<In, Out>>(list);
-  Append<AbsImageFilter<In, Out>, BinShrinkImageFilter<In, Out>, ExpImageFilter<In, Out>,
-         IntensityWindowingImageFilter<In, Out>, LogImageFilter<In, Out>, NormalizeImageFilter<In, Out>,
-         RescaleIntensityImageFilter<In, Out>, ShrinkImageFilter<In, Out>, SigmoidImageFilter<In, Out>,
-         SqrtImageFilter<In, Out>, SquareImageFilter<In, Out>>(list);
+         RecursiveGaussianImageFilter<In, Out>, SmoothingRecursiveGaussianImageFilter<In, Out>>(list);
   // Stock ITK does not compile these for other types.
   if constexpr (std::is_signed_v<typename Out::PixelType>) {
     Append<DerivativeImageFilter<In, Out>>(list);
@@ -185,37 +207,90 @@ void AppendMorphology(std::vector<Override>& list) {
   Append<GrayscaleDilateImageFilter<In, In, Kernel>, GrayscaleErodeImageFilter<In, In, Kernel>,
          GrayscaleMorphologicalClosingImageFilter<In, In, Kernel>,
          GrayscaleMorphologicalOpeningImageFilter<In, In, Kernel>>(list);
-  if constexpr (std::is_integral_v<typename In::PixelType>) {
+  if constexpr (!std::is_same_v<typename In::PixelType, double>) { // ANTs keeps its masks in float.
     Append<BinaryDilateImageFilter<In, In, Kernel>, BinaryErodeImageFilter<In, In, Kernel>>(list);
   }
 }
 
-/// Everything with one input type. The build compiles it in a file for each.
+/// With displacements and coordinates of this real type.
+template <typename Real, unsigned int VDimension>
+void AppendFields(std::vector<Override>& list) {
+  using Field = itk::Image<itk::Vector<Real, VDimension>, VDimension>;
+  Append<ComposeDisplacementFieldsImageFilter<Field>, DisplacementFieldJacobianDeterminantFilter<Field, Real>,
+         ExponentialDisplacementFieldImageFilter<Field, Field>, InvertDisplacementFieldImageFilter<Field>,
+         ResampleImageFilter<Field, Field>, TransformToDisplacementFieldFilter<Field>,
+         VectorNeighborhoodOperatorImageFilter<Field, Field>, WarpVectorImageFilter<Field, Field, Field>>(
+      list);
+  if constexpr (std::is_same_v<Real, float>) {
+    Append<ResampleImageFilter<Field, Field, float>, TransformToDisplacementFieldFilter<Field, float>>(list);
+  }
+}
+
+/// What ANTs' programs for MR ask for, in float.
+template <typename In>
+void AppendCorrections(std::vector<Override>& list) {
+  using Lattice = itk::Image<itk::Vector<float, 1>, In::ImageDimension>;
+  Append<BSplineControlPointImageFilter<Lattice>, N4BiasFieldCorrectionImageFilter<In>,
+         N4BiasFieldCorrectionImageFilter<In, In>>(list);
+#if __has_include(<itkAdaptiveNonLocalMeansDenoisingImageFilter.h>)
+  Append<AdaptiveNonLocalMeansDenoisingImageFilter<In>>(list);
+#endif
+}
+
+// Each of the rest is one family. With one input type, it is a shard: a library that the plug-in loads by
+// itself.
+
 template <typename TPixel, unsigned int VDimension>
-void AppendOverrides(std::vector<Override>& list) {
+void AppendValues(std::vector<Override>& list) {
   using In = itk::Image<TPixel, VDimension>;
-  using FloatVectors = itk::Image<itk::CovariantVector<float, VDimension>, VDimension>;
-  using Field = itk::Image<itk::Vector<float, VDimension>, VDimension>;
   using Bytes = itk::Image<unsigned char, VDimension>;
   AppendUniform<In>(list);
   AppendMasked<In, In>(list);
   AppendMasked<In, Bytes>(list);
-  AppendVessels<In>(list);
   AppendLabels<In>(list);
-  AppendPair<In, In>(list);
-  AppendPair<In, itk::Image<float, VDimension>>(list);
+  AppendPointwise<In, In>(list);
+  AppendPointwise<In, itk::Image<float, VDimension>>(list);
+  Append<BinaryThresholdImageFilter<In, Bytes>, IntensityWindowingImageFilter<In, Bytes>,
+         RescaleIntensityImageFilter<In, Bytes>>(list);
+}
+
+template <typename TPixel, unsigned int VDimension>
+void AppendWindows(std::vector<Override>& list) {
+  using In = itk::Image<TPixel, VDimension>;
+  using Floats = itk::Image<float, VDimension>;
+  using FloatVectors = itk::Image<itk::CovariantVector<float, VDimension>, VDimension>;
+  AppendNeighbourhoods<In, In>(list);
+  AppendNeighbourhoods<In, Floats>(list);
+  AppendVessels<In>(list);
   AppendMorphology<In, itk::FlatStructuringElement<VDimension>>(list);
   AppendMorphology<In, itk::BinaryBallStructuringElement<TPixel, VDimension>>(list);
-  Append<SignedMaurerDistanceMapImageFilter<In, itk::Image<float, VDimension>>>(list);
-  Append<DemonsRegistrationFilter<In, In, Field>, WarpImageFilter<In, In, Field>>(list);
+  Append<GradientImageFilter<In>, GradientRecursiveGaussianImageFilter<In>,
+         GradientRecursiveGaussianImageFilter<In, FloatVectors>, HessianRecursiveGaussianImageFilter<In>,
+         SignedMaurerDistanceMapImageFilter<In, Floats>,
+         SignedMaurerDistanceMapImageFilter<In, itk::Image<double, VDimension>>>(list);
+}
+
+template <typename TPixel, unsigned int VDimension>
+void AppendGeometry(std::vector<Override>& list) {
+  using In = itk::Image<TPixel, VDimension>;
+  using Floats = itk::Image<float, VDimension>;
+  using Field = itk::Image<itk::Vector<float, VDimension>, VDimension>;
+  AppendRegridding<In, In>(list);
+  AppendRegridding<In, Floats>(list);
+  Append<BSplineDecompositionImageFilter<In, itk::Image<double, VDimension>>,
+         DemonsRegistrationFilter<In, In, Field>, WarpImageFilter<In, In, Field>>(list);
   if constexpr (std::is_floating_point_v<TPixel>) {
     using PreciseField = itk::Image<itk::Vector<double, VDimension>, VDimension>;
-    Append<DemonsRegistrationFilter<In, In, PreciseField>, WarpImageFilter<In, In, PreciseField>>(list);
+    using OwnField = itk::Image<itk::Vector<TPixel, VDimension>, VDimension>;
+    AppendFields<TPixel, VDimension>(list);
+    Append<DemonsRegistrationFilter<In, In, PreciseField>, WarpImageFilter<In, In, PreciseField>,
+           DiffeomorphicDemonsRegistrationFilter<In, In, OwnField>,
+           FastSymmetricForcesDemonsRegistrationFilter<In, In, OwnField>>(list);
   }
-  Append<BinaryThresholdImageFilter<In, Bytes>, IntensityWindowingImageFilter<In, Bytes>,
-         RescaleIntensityImageFilter<In, Bytes>, GradientImageFilter<In>,
-         GradientRecursiveGaussianImageFilter<In>, GradientRecursiveGaussianImageFilter<In, FloatVectors>,
-         HessianRecursiveGaussianImageFilter<In>>(list);
+  if constexpr (std::is_same_v<TPixel, float>) {
+    AppendCorrections<In>(list);
+    Append<BSplineDecompositionImageFilter<In, In>, ResampleImageFilter<In, In, float>>(list);
+  }
 }
 
 } // namespace voxa::detail

@@ -1,8 +1,8 @@
 // The plug-in that ITK loads from ITK_AUTOLOAD_PATH, on Linux.
 //
 // Every ITK in a process reads that variable, and a process may hold several: SimpleITK and ITK's own Python
-// modules each have a copy built in. So the plug-in links neither ITK nor Voxa, and loads the overrides only
-// when the very ITK that Voxa was built for asks for them. It cannot refuse by returning null from itkLoad,
+// modules each have a copy built in. So the plug-in links neither ITK nor Voxa, and loads its factory only
+// when the very ITK that Voxa was built for asks for it. It cannot refuse by returning null from itkLoad,
 // since ITK uses that result unchecked. So itkLoad is an indirect function, which resolves to nothing when
 // another ITK looks it up.
 
@@ -60,12 +60,12 @@ Load ResolveItkLoad() {
   if (ours == nullptr || !IsAskedByLibraryOf(ours)) {
     return Refuse("another copy of ITK asked for it");
   }
-  void* overrides = dlopen(VOXA_OVERRIDES_LIBRARY, RTLD_NOW);
-  if (overrides == nullptr) {
+  void* factory = dlopen(VOXA_FACTORY_LIBRARY, RTLD_NOW);
+  if (factory == nullptr) {
     std::fprintf(stderr, "voxa: the plug-in is not used: %s\n", dlerror());
     return nullptr;
   }
-  return reinterpret_cast<Load>(dlsym(overrides, "VoxaMakeFactory"));
+  return reinterpret_cast<Load>(dlsym(factory, "VoxaMakeFactory"));
 }
 
 void* itkLoad() __attribute__((ifunc("ResolveItkLoad")));

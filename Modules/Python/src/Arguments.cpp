@@ -61,7 +61,7 @@ void BindArguments(nb::module_& module) {
       .def("attach_paired",
            nb::overload_cast<const Parameter&, PairedImage, const std::string&>(&Arguments::Attach))
       .def("attach_image", AttachSecondImage)
-      .def("attach_transform", nb::overload_cast<const Parameter&, Mapping>(&Arguments::Attach));
+      .def("attach_transform", nb::overload_cast<const Parameter&, const Mapping&>(&Arguments::Attach));
 }
 
 } // namespace voxa::detail::python

@@ -77,6 +77,7 @@ void BindSteps(nb::module_& module) {
       .def_ro("components", &Step::components)
       .def_ro("regrids", &Step::regrids)
       .def_ro("joins_volumes", &Step::joinsVolumes)
+      .def_ro("takes_field", &Step::takesField)
       .def_ro("output", &Step::output)
       .def("blends_labels", BlendsLabels);
   module.def("steps", AllSteps, nb::rv_policy::reference);

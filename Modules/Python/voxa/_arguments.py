@@ -40,7 +40,7 @@ def _convert(name: str, parameter: _core.Parameter, value: Any, layout: Layout) 
     if parameter.kind in (_core.Kind.IMAGE, _core.Kind.GRID):
         return _second_images.image_in(name, value, parameter, layout)
     if parameter.kind is _core.Kind.TRANSFORM:
-        return _second_images.transform_in(name, value, parameter, layout)
+        return _second_images.transforms_in(name, value, parameter, layout)
     if parameter.kind is _core.Kind.NAMED:
         if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
             raise TypeError(f"{name} must be a dict from names to images, not {type(value).__name__}")

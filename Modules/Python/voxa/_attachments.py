@@ -20,6 +20,9 @@ class SecondImage:
     container: Container | None = None
     unit_factor: float = 1.0  # Turns its lengths into the unit of the filtered image.
 
+    def attach(self, arguments: _core.Arguments, parameter: _core.Parameter) -> None:
+        arguments.attach_image(parameter, self.to_core(), self.unit_factor)
+
     def to_core(self) -> _core.SecondImage:
         pixels = self.pixels
         if isinstance(pixels, np.ndarray):
@@ -85,9 +88,23 @@ class Transform:
     dimension: int
     moves: list[Move]
 
+    def attach(self, arguments: _core.Arguments, parameter: _core.Parameter) -> None:
+        arguments.attach_transform(parameter, self.to_core())
+
     def to_core(self) -> _core.Mapping:
         mapping = _core.Mapping()
         mapping.dimension = self.dimension
         for move in self.moves:
             move.add_to(mapping)
         return mapping
+
+
+@dataclass(frozen=True, eq=False)
+class Transforms:
+    """They act one after another on an output point."""
+
+    parts: Sequence[Transform | SecondImage]
+
+    def attach(self, arguments: _core.Arguments, parameter: _core.Parameter) -> None:
+        for part in self.parts:
+            part.attach(arguments, parameter)

@@ -56,6 +56,7 @@ class Step:
     components: Components
     regrids: bool
     joins_volumes: bool
+    takes_field: bool
     output: str
     def blends_labels(self, arguments: Arguments, itk_exact: bool, /) -> bool: ...
 

@@ -46,14 +46,15 @@ def apply(job: Job, array: Any) -> Any:
         )
     )
     depths = [depth if count > 1 else 0 for depth, count in zip(depths, merged.numblocks, strict=True)]
-    padded = overlap(merged, dict(enumerate(depths)), boundary="none") if any(depths) else merged
+
+    def with_halos(pixels: Any) -> Any:
+        return overlap(pixels, dict(enumerate(depths)), boundary="none") if any(depths) else pixels
 
     components = tuple((count,) for count in plan.components)
-    # The steps that pair pixels have no halo.
-    others = [in_chunks_of(merged, layout, other) for other in job.paired()] if pairs_pixels else []
+    others = [with_halos(in_chunks_of(merged, layout, other)) for other in job.paired()] if pairs_pixels else []
     if pairs_pixels or findings is not None:
         job = job.with_paired(lambda other: replace(other, pixels=None))
-    result = padded.map_blocks(
+    result = with_halos(merged).map_blocks(
         _ChunkFilter(job, depths, edges_of(merged.chunks), findings, output.dtype),
         *others,
         token=f"voxa-{job.step}",

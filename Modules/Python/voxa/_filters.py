@@ -23,6 +23,11 @@ def _prepare(
     **arguments: object,
 ) -> tuple[Job, Any]:
     """The job, and its pixels: a NumPy array, a Dask array or a DeviceImage."""
+    if STEPS[step].takes_field:
+        if _containers.is_dask_array(image):
+            raise TypeError(f"{step}() needs the field whole; pass image.compute()")
+        is_array = not (_containers.is_image(image) or isinstance(image, _device_image.DeviceImage))
+        channel_axis = -1 if is_array and channel_axis is None else channel_axis
     pixels, layout = _device_image.unpack(image, spacing, channel_axis)
     values = _arguments.convert(step, arguments, layout)
     backend = choice_in("backend", backend, list(_core.Backend.__members__))
@@ -69,9 +74,14 @@ def _apply(step: str, signature: inspect.Signature, args: tuple[Any, ...], kwarg
 
 def _run(plan: Plan, pixels: Any, series: _core.Series | None = None) -> Any:
     plan.warn()
+    if STEPS[plan.job.step].takes_field and not _device_image.is_one_volume(pixels):
+        layout = plan.job.layout
+        field = layout.container.displacements(np.asarray(pixels))
+        series = _arrays.to_series(field, layout.axes_from_x, has_components=True)
     if isinstance(pixels, _device_image.DeviceImage):
         return _device_image.run(plan, series or pixels._series)
-    if pixels.flags.fnc and not plan.job.layout.container.counts_from_x:
+    is_reordered = pixels.flags.fnc and not STEPS[plan.job.step].takes_field
+    if is_reordered and not plan.job.layout.container.counts_from_x:
         return _fortran.run(plan, pixels)
     series = series or _arrays.to_series(pixels, plan.job.layout.axes_from_x)
     return plan.output.container.pack(plan.run_on_host(series))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _core, _runtime
-from ._attachments import PairedImage, SecondImage, Transform
+from ._attachments import PairedImage, SecondImage, Transforms
 from ._layout import Container, Grid, Layout
 from ._running import Running, check
 from ._table import PARAMETERS, STEPS, in_python_terms
@@ -25,7 +25,7 @@ class Lengths:
     are_millimetres: list[bool]
 
 
-Value = list[float] | Lengths | str | SecondImage | Transform | PairedImage | dict[str, PairedImage]
+Value = list[float] | Lengths | str | SecondImage | Transforms | PairedImage | dict[str, PairedImage]
 Values = dict[str, Value]
 
 _ORIENTED_DATA = {
@@ -85,10 +85,8 @@ class Job:
                 arguments.set(parameter, value.values, value.are_millimetres)
             elif isinstance(value, str):
                 arguments.set_text(parameter, value)
-            elif isinstance(value, SecondImage):
-                arguments.attach_image(parameter, value.to_core(), value.unit_factor)
-            elif isinstance(value, Transform):
-                arguments.attach_transform(parameter, value.to_core())
+            elif isinstance(value, SecondImage | Transforms):
+                value.attach(arguments, parameter)
             else:
                 for key, image in value.items() if isinstance(value, dict) else [("", value)]:
                     arguments.attach_paired(parameter, image.to_core(), key)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from . import _containers, _core, _device_image, _itk_transforms
-from ._attachments import Affine, PairedImage, SecondImage, Transform
+from ._attachments import Affine, PairedImage, SecondImage, Transform, Transforms
 from ._checks import numbers_in
 from ._job import in_callers_order
 from ._layout import Layout
@@ -71,7 +71,18 @@ def fitting(name: str, value: Any, layout: Layout) -> PairedImage:
     return paired
 
 
-def transform_in(
+def transforms_in(name: str, value: Any, parameter: _core.Parameter, layout: Layout) -> Transforms:
+    """A list is one matrix if its first item is a row of numbers, and otherwise several transforms."""
+    first = value[0] if isinstance(value, list | tuple) and value else 0
+    is_several = _itk_transforms.is_transform(first) or _containers.is_image(first) or _axes_of(first) > 1
+    return Transforms([_transform_in(name, part, parameter, layout) for part in (value if is_several else [value])])
+
+
+def _axes_of(value: Any) -> int:
+    return 1 + _axes_of(value[0]) if isinstance(value, list | tuple) and value else len(getattr(value, "shape", ()))
+
+
+def _transform_in(
     name: str, value: Any, parameter: _core.Parameter, layout: Layout
 ) -> Transform | SecondImage:
     dimension = layout.grid.dimension

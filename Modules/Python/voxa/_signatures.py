@@ -94,7 +94,7 @@ def docstring(step: str) -> str:
     pixels = _PIXELS.get(declared.yields) or _in_numpys_terms(declared.output)
     result = f"Of the same kind as the image. Its pixels have {pixels}."
     if declared.components is not _core.Components.ONE:
-        result += " The components lie along a new last axis."
+        result += f" The components lie along {'the' if declared.takes_field else 'a new'} last axis."
     if declared.components not in (_core.Components.ONE, _core.Components.LIST):
         result += " For an array they follow the order of its axes."
     lines = [f"{declared.summary}.", ""]
@@ -167,7 +167,8 @@ def _help(name: str, parameter: _core.Parameter) -> str:
     if parameter.kind in (_core.Kind.PAIRED, _core.Kind.OPERAND, _core.Kind.NAMED):
         text += " An image has one volume, or one for each of the input's. An array has the input's grid."
     if parameter.kind is _core.Kind.TRANSFORM:
-        text += " An affine matrix, a displacement field, or beside an image a SimpleITK or ITK transform."
+        text += " An affine matrix, a displacement field, or beside an image a SimpleITK or ITK transform;"
+        text += " or a list of those."
     if "LPS" in parameter.help:
         text += " For an array, points and vectors follow the order of its axes."
     if name == "weights":

@@ -47,6 +47,7 @@ inline constexpr std::int64_t kLocalBins = 4096;
 inline constexpr TileShapes kWordTiles = {{{128, 32, 8}, {64, 32, 8}, {32, 32, 8}}};
 /// Each work-item of a reconstruction holds a share of a tile of 512 pixels.
 inline constexpr TileShapes kFloodTiles = {{{128, 128, 4}, {64, 64, 8}, {32, 32, 16}}};
+inline constexpr TileShapes kPixelTiles = {{{128, 32, 1}, {64, 32, 1}, {32, 32, 1}}};
 inline constexpr TileShapes kEigenTiles = {{{128, 64, 2}, {64, 32, 2}, {32, 32, 2}}};
 
 /// A window along one axis loads this many taps ahead. Along x, local memory serves the last number at a

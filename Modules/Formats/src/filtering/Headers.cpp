@@ -96,12 +96,12 @@ Image HeaderAfter(const Image& image, const Chain& chain, const Image* gridOwner
                   [](const Chain::Stage& stage) { return stage.step->regrids; })) {
     TakeGrid(output, chain.OutputGrid(), gridOwner);
   }
+  if (const std::optional<bool> components = chain.JoinsComponents()) {
+    DropJoinedAxes(output, *components);
+  }
   if (const Components components = stages.back().step->components; components != Components::One) {
     output.axes.insert(output.axes.begin(),
                        {format.components, false, KindOf(components, format.components)});
-  }
-  if (const std::optional<bool> components = chain.JoinsComponents()) {
-    DropJoinedAxes(output, *components);
   }
   output.keepsQuantity = output.keepsQuantity && chain.KeepsQuantity();
   output.isLabels = chain.GivesLabels();

@@ -27,8 +27,8 @@ struct Override {
 
 void Register(const std::vector<Override>& overrides);
 
-/// A new factory that ITK does not know yet. The caller owns one reference to it.
-itk::ObjectFactoryBase* MakeFactory(const std::vector<Override>& overrides);
+/// The class name of each of Voxa's factories, the plug-in's included.
+inline constexpr const char* kFactoryName = "VoxaFactory";
 
 } // namespace detail
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <itkNearestNeighborExtrapolateImageFunction.h>
 #include <itkResampleImageFilter.h>
 
 #include "voxa/detail/AcceleratedFilter.h"
@@ -11,9 +12,10 @@ namespace voxa {
 /** \class ResampleImageFilter
  * \brief itk::ResampleImageFilter on the GPU or the CPU's vector units.
  *
- * It takes the nearest, linear and cubic B-spline interpolators, and the identity, translation,
- * matrix-and-offset, displacement field, cubic B-spline and composite transforms. Any other, a subclass of
- * one of these, an extrapolator, or a precision other than double runs on stock ITK.
+ * It takes stock's nearest, linear, B-spline, windowed sinc, Gaussian and label interpolators and its nearest
+ * extrapolator; and the identity, translation, matrix-and-offset, displacement field, cubic B-spline and
+ * composite transforms. Vector pixels take the first two interpolators. Any other, or a subclass of one of
+ * these, runs on stock ITK.
  */
 template <typename TInputImage, typename TOutputImage, typename TInterpolatorPrecisionType = double,
           typename TTransformPrecisionType = TInterpolatorPrecisionType>
@@ -21,14 +23,18 @@ class ResampleImageFilter
     : public detail::AcceleratedFilter<
           ResampleImageFilter<TInputImage, TOutputImage, TInterpolatorPrecisionType, TTransformPrecisionType>,
           itk::ResampleImageFilter<TInputImage, TOutputImage, TInterpolatorPrecisionType,
-                                   TTransformPrecisionType>> {
+                                   TTransformPrecisionType>,
+          detail::OutputPixels::Any> {
 protected:
   ResampleImageFilter() = default;
 
-  /// For a B-spline interpolator, stock's computes the coefficients of the whole input, only to discard them.
+  /// Stock's would have a B-spline interpolator compute all its coefficients, only to discard them. It also
+  /// asks
+  /// for too little where an interpolator reaches far, or there is an extrapolator.
   void GenerateInputRequestedRegion() override {
-    if constexpr (kIsInDouble && detail::ImageLayout<TInputImage>::kIsScalar) {
-      if (detail::FindInterpolation(this->GetInterpolator()) == detail::Interpolation::Cubic) {
+    if constexpr (ResampleImageFilter::kIsAccelerated) {
+      if (FindInterpolator() &&
+          (!detail::FindPlainInterpolator(this->GetInterpolator()) || this->GetExtrapolator() != nullptr)) {
         return const_cast<TInputImage*>(this->GetInput())->SetRequestedRegionToLargestPossibleRegion();
       }
     }
@@ -39,23 +45,35 @@ private:
   friend typename ResampleImageFilter::AcceleratedFilter;
 
   static constexpr bool kNeedsStockHooks = false;
-  static constexpr bool kIsInDouble =
-      std::is_same_v<TInterpolatorPrecisionType, double> && std::is_same_v<TTransformPrecisionType, double>;
 
   bool KeepsGrid() const final { return false; }
 
+  std::optional<detail::Interpolator> FindInterpolator() const {
+    return detail::FindInterpolator<typename TOutputImage::PixelType>(this->GetInterpolator(),
+                                                                      *this->GetInput());
+  }
+
   detail::Operation Describe(const detail::ImageFacts& images) const {
-    if constexpr (kIsInDouble) {
-      if (this->GetExtrapolator() != nullptr || this->GetTransform() == nullptr) {
-        throw detail::NotAccelerated("it has an extrapolator, or no transform");
-      }
-      return detail::Resample(
-          images, {detail::GridOf(*this->GetOutput()), detail::ReadTransform(*this->GetTransform()),
-                   detail::RequireInterpolation(this->GetInterpolator()),
-                   static_cast<double>(this->GetDefaultPixelValue())});
-    } else {
-      throw detail::NotAccelerated("its coordinates are not in double");
+    using Nearest = itk::NearestNeighborExtrapolateImageFunction<TInputImage, TInterpolatorPrecisionType>;
+    const auto* extrapolator = this->GetExtrapolator();
+    if ((extrapolator != nullptr && typeid(*extrapolator) != typeid(Nearest)) ||
+        this->GetTransform() == nullptr) {
+      throw detail::NotAccelerated(
+          "it has no transform, or an extrapolator other than stock ITK's nearest one");
     }
+    detail::ResampleParameters parameters{detail::GridOf(*this->GetOutput()),
+                                          detail::ReadTransform(*this->GetTransform())};
+    parameters.Use(detail::RequireInterpolator(FindInterpolator()));
+    parameters.fill = detail::RequireUniform(this->GetDefaultPixelValue());
+    parameters.components = this->CountComponents();
+    parameters.extrapolates = extrapolator != nullptr;
+    parameters.isInFloat = std::is_same_v<TInterpolatorPrecisionType, float>;
+    // From 5.3 on, a linear transform's point goes to its index unrounded.
+    if (parameters.isInFloat &&
+        (ITK_VERSION_MAJOR * 100 + ITK_VERSION_MINOR < 503 || !this->GetTransform()->IsLinear())) {
+      parameters.mapping.AddRounding();
+    }
+    return detail::Resample(images, parameters);
   }
 };
 

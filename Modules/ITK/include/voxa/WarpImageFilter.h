@@ -11,8 +11,7 @@ namespace voxa {
 /** \class WarpImageFilter
  * \brief itk::WarpImageFilter on the GPU or the CPU's vector units.
  *
- * It takes the nearest, linear and cubic B-spline interpolators. Any other, or a subclass of one of these,
- * runs on stock ITK.
+ * It takes the interpolators that voxa::ResampleImageFilter does. Any other runs on stock ITK.
  */
 template <typename TInputImage, typename TOutputImage, typename TDisplacementField>
 class WarpImageFilter
@@ -36,10 +35,10 @@ private:
     if constexpr (detail::ImageLayout<TDisplacementField>::kIsKnown) {
       const TDisplacementField& field = *this->GetDisplacementField();
       const TOutputImage& output = *this->GetOutput();
-      detail::ResampleParameters parameters{detail::GridOf(output),
-                                            {},
-                                            detail::RequireInterpolation(this->GetInterpolator()),
-                                            static_cast<double>(this->GetEdgePaddingValue())};
+      detail::ResampleParameters parameters{detail::GridOf(output), {}};
+      parameters.Use(detail::RequireInterpolator(detail::FindInterpolator<typename TOutputImage::PixelType>(
+          this->GetInterpolator(), *this->GetInput())));
+      parameters.fill = this->GetEdgePaddingValue();
       const bool isAligned = detail::GridOf(field).IsAlignedWith(
           parameters.grid, this->GetCoordinateTolerance() * output.GetSpacing()[0],
           this->GetDirectionTolerance());

@@ -14,8 +14,28 @@ enum class Interpolation {
   Nearest, ///< Halves round up.
   Linear,  ///< Along x, y and z in turn, with the edge pixel repeated.
   Cubic,   ///< Of B-spline coefficients, mirrored at the edges.
-  Label    ///< The label whose indicator is the greatest when it is interpolated linearly; the least of those
-           ///< that tie.
+  /// The label whose indicator is the greatest when it is interpolated linearly; the least of those that tie.
+  Label,
+  Spline,   ///< As Cubic, for any order.
+  Sinc,     ///< Under a window.
+  Gaussian, ///< A pixel's weight is the Gaussian's integral across it, as a share of all that are in reach.
+  /// The label with the greatest sum of those weights; of those that tie, the first to reach it.
+  GaussianLabel
+};
+
+enum class SincWindow { Cosine, Hamming, Welch, Lanczos, Blackman };
+
+/// What the interpolations from Spline on need to know.
+struct KernelShape {
+  static constexpr int kLargestRadius = 6;
+
+  int order = 3;  ///< Of a spline, up to 5.
+  int radius = 3; ///< Of a sinc.
+  SincWindow window = SincWindow::Lanczos;
+  bool isZeroOutside = false; ///< Otherwise a sinc repeats the edge pixel.
+  bool sumsToOne = false;     ///< A sinc's weights are scaled so.
+  Triple scales{};            ///< Of a Gaussian: from pixels to the argument of the error function.
+  Triple reaches{};           ///< Of a Gaussian, in pixels.
 };
 
 /// One step of a point's way from the output to the input.
@@ -29,7 +49,8 @@ struct Move {
   };
 
   Kind kind = Kind::Affine;
-  Affine map; ///< To the next point, or else to the field's index.
+  Affine map;             ///< To the next point, or else to the field's index.
+  bool isInFloat = false; ///< Each of its steps rounds to float, as in a transform of that precision.
 };
 
 /// An output index that no pixel lies beyond.

@@ -11,8 +11,8 @@
 
 namespace voxa::detail {
 
-/// The input is scalar, but for FromVectors.
-enum class OutputPixels { Scalar, Vector, FromVectors };
+/// The input is scalar, but for the last two.
+enum class OutputPixels { Scalar, Vector, FromVectors, Any };
 
 /// The image that an operation takes as its input.
 template <typename TStock>
@@ -59,9 +59,10 @@ protected:
   using Ports = FilterDriver::Ports;
 
   static constexpr bool kIsAccelerated =
-      (VOutput == OutputPixels::FromVectors ? ImageLayout<Input>::kIsKnown : ImageLayout<Input>::kIsScalar) &&
+      (VOutput >= OutputPixels::FromVectors ? ImageLayout<Input>::kIsKnown : ImageLayout<Input>::kIsScalar) &&
       unsigned{Input::ImageDimension} == unsigned{Output::ImageDimension} &&
-      (VOutput == OutputPixels::Vector ? ImageLayout<Output>::kIsKnown : ImageLayout<Output>::kIsScalar);
+      (VOutput == OutputPixels::Vector || VOutput == OutputPixels::Any ? ImageLayout<Output>::kIsKnown
+                                                                       : ImageLayout<Output>::kIsScalar);
 
   std::optional<Ports> GetPorts() const override {
     if constexpr (kIsAccelerated) {
@@ -70,6 +71,19 @@ protected:
       }
     }
     return std::nullopt;
+  }
+
+  /// Of a pixel of the input.
+  int CountComponents() const {
+    return static_cast<int>(MainInput<TStock>::Of(*this)->GetNumberOfComponentsPerPixel());
+  }
+
+  /// Throws NotAccelerated if stock would take the part that is requested for the whole image.
+  void RequireWholeRequest() const {
+    const Output& output = *this->GetOutput();
+    if (output.GetRequestedRegion() != output.GetLargestPossibleRegion()) {
+      throw NotAccelerated("only a part of its output is requested");
+    }
   }
 
 private:
@@ -104,7 +118,7 @@ private:
   }
 
   void EndGeneration() override { this->AfterThreadedGenerateData(); }
-  void GenerateWithStock() final { TStock::GenerateData(); }
+  void GenerateWithStock() override { TStock::GenerateData(); }
 
   bool MayRunInPlace() const {
     if constexpr (std::is_base_of_v<itk::InPlaceImageFilter<Output, Output>, TStock>) {

@@ -71,8 +71,8 @@ Box ToBox(const itk::ImageRegion<VDimension>& region) {
   return {PerAxis<std::int64_t>(region.GetIndex()), PerAxis<std::int64_t>(region.GetSize(), 1)};
 }
 
-template <unsigned int VDimension>
-Matrix ToMatrix(const itk::Matrix<double, VDimension, VDimension>& square) {
+template <typename TValue, unsigned int VDimension>
+Matrix ToMatrix(const itk::Matrix<TValue, VDimension, VDimension>& square) {
   Matrix matrix = kIdentity;
   for (unsigned int row = 0; row < VDimension; ++row) {
     std::copy_n(square[row], VDimension, matrix[row].begin());
@@ -138,6 +138,16 @@ SecondImage NameSecondImage(const TImage& image, const typename TImage::RegionTy
   const ImagePort port = MakePort(image);
   port.Require(ToBox(needed), name);
   return {GridOf(image), {port.buffered}};
+}
+
+/// Its pixel is 0.
+template <typename TImage>
+typename TImage::Pointer OnePixelImage() {
+  auto image = TImage::New();
+  image->SetRegions(TImage::SizeType::Filled(1));
+  image->Allocate();
+  image->FillBuffer(itk::NumericTraits<typename TImage::PixelType>::ZeroValue());
+  return image;
 }
 
 /// A container that hands the buffer that it still manages back to Voxa for reuse.

@@ -6,7 +6,7 @@
 
 #include "voxa/GPUImage.h"
 
-/// The results that stock's classes keep private, behind getters that are not virtual. Only an explicit
+/// What stock's classes keep private, behind getters that are not virtual or behind none. Only an explicit
 /// instantiation may name such a member, so StockPrivates.cpp has one for each image type that is listed
 /// here. A member that ITK renames fails to compile there.
 namespace voxa::detail {
@@ -14,6 +14,7 @@ namespace voxa::detail {
 struct ObjectCount;
 struct OriginalObjectCount;
 struct LabelTable;
+struct VectorOperator;
 
 template <typename TName, typename TMember, typename TStock>
 TMember& PrivateOf(TStock& filter);
@@ -38,5 +39,9 @@ template <typename TImage, typename TPixel = typename TImage::PixelType>
 inline constexpr bool kHasPlainPixels =
     (kIsLabelPixel<TPixel> ||
      kIsOneOf<TPixel, float, double>)&&std::is_same_v<TImage, itk::Image<TPixel, TImage::ImageDimension>>;
+
+template <typename TImage, unsigned int VDimension = TImage::ImageDimension>
+inline constexpr bool kIsPlainField = kIsOneOf<TImage, itk::Image<itk::Vector<float, VDimension>, VDimension>,
+                                               itk::Image<itk::Vector<double, VDimension>, VDimension>>;
 
 } // namespace voxa::detail

@@ -94,7 +94,7 @@ public:
   /// Computes the outputs, or `box` of them, and does not wait for the device.
   std::vector<Array> Step(const Graph& graph, std::vector<Array> inputs, const std::optional<Box>& box = {});
 
-  /// The components of a result of one pixel.
+  /// The values of a small result.
   std::vector<double> Read(Array table);
 
   /// Waits for a result.

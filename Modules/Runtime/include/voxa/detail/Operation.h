@@ -41,6 +41,8 @@ class Workspace;
 struct Procedure {
   double passes = 1; ///< About how many times the work of the operation's graph it does.
   std::function<void(Workspace&)> run;
+  bool takesSteps =
+      false; ///< It calls Workspace::Step, and so needs all its images to fit the device at once.
 };
 
 /// A filter with its parameters, ready for the executor. Its graph's first inputs are the image and its

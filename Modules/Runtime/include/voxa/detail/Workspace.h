@@ -27,6 +27,15 @@ public:
 
   Result Run(const Graph& graph, std::vector<Array> images);
 
+  /// As Executor::Step and Executor::Read. Between two reads the device works on by itself.
+  std::vector<Array> Step(const Graph& graph, std::vector<Array> images) {
+    return m_Executor.Step(graph, std::move(images));
+  }
+  std::vector<double> Read(const Array& table) { return m_Executor.Read(table); }
+
+  /// Gives a result its pixels on the host too.
+  void Show(Array& image) const { Refresh(image, m_Threads); }
+
   /// Answers questions about these images.
   Surveyor Survey(std::vector<Array> images);
 

@@ -7,6 +7,20 @@
 /// Registration. The operation's input is the moving image, and its output a field on the fixed image's grid.
 namespace voxa::detail {
 
+/// What itk::ESMDemonsRegistrationFunction and its two filters add.
+struct SymmetricDemons {
+  enum class Gradient { Symmetric, Fixed, WarpedMoving }; ///< In ITK's order.
+  enum class Update {
+    Added,
+    Composed,
+    Exponential ///< Its exponential is composed.
+  };
+
+  Gradient gradient = Gradient::Symmetric;
+  Update update = Update::Added;
+  double longestStep = 0.5; ///< In pixels. There is no limit unless it is positive.
+};
+
 /// As itk::DemonsRegistrationFilter names them.
 struct DemonsParameters {
   ImageFacts moving; ///< Its output type is that of the field.
@@ -19,6 +33,8 @@ struct DemonsParameters {
   unsigned int maximumKernelWidth = 30;
   bool usesMovingGradient = false;
   double intensityDifferenceThreshold = 0.001;
+  // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
+  std::optional<SymmetricDemons> symmetric{};
 };
 
 /// Without an initial field it starts from zero.
@@ -28,7 +44,8 @@ Operation Demons(const DemonsParameters& parameters, const Array& fixed, const s
 void AdvanceDemons(LoopState& state, const DemonsParameters& parameters);
 
 /// Three sums over the last iteration: of the squared differences, of the pixels that were compared, and of
-/// the squared forces. They take half as long again as the iteration, and so are only found on request.
+/// the squared forces. For plain Demons they take half as long again as the iteration, and so are only found
+/// on request.
 std::vector<double> MeasureDemons(LoopState& state, const DemonsParameters& parameters);
 
 } // namespace voxa::detail

@@ -1,0 +1,17 @@
+add_library(VoxaLauncher OBJECT Launcher.cpp)
+voxa_set_compile_options(VoxaLauncher)
+target_link_libraries(VoxaLauncher PUBLIC VoxaCore)
+file(RELATIVE_PATH to_plugin /${CMAKE_INSTALL_BINDIR} /${CMAKE_INSTALL_LIBDIR}/voxa/plugin)
+target_compile_definitions(VoxaLauncher PRIVATE VOXA_PLUGIN_FROM_PROGRAMS="${to_plugin}")
+
+# With the whole command it is not needed, and is only there to be checked.
+add_executable(VoxaRun main.cpp)
+voxa_set_compile_options(VoxaRun)
+target_link_libraries(VoxaRun PRIVATE VoxaLauncher VoxaCore Threads::Threads ${CMAKE_DL_LIBS})
+if(VOXA_BUILD_COMMAND)
+  set_target_properties(VoxaRun PROPERTIES EXCLUDE_FROM_ALL ON)
+else()
+  set_target_properties(VoxaRun PROPERTIES OUTPUT_NAME voxa)
+  voxa_place(VoxaRun ${CMAKE_INSTALL_BINDIR})
+  install(TARGETS VoxaRun)
+endif()
