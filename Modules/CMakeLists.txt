@@ -4,7 +4,7 @@ set(VOXA_ITK_MODULES ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITK
                      ITKImageGradient ITKImageGrid ITKImageIntensity ITKMathematicalMorphology
                      ITKImageStatistics ITKSmoothing ITKStatistics ITKThresholding ITKTransform)
 voxa_find_itk(VOXA_ITK_LIBRARIES ${VOXA_ITK_MODULES})
-# Only the headers of N4 and Demons are needed. Their modules' libraries would bring in the optimisers and FFTW.
+# The modules of N4 and Demons are not linked whole, since they would bring in the optimisers and FFTW.
 set(VOXA_ITK_HEADER_MODULES ITKBiasCorrection ITKPDEDeformableRegistration)
 voxa_find_itk(unused_libraries ${VOXA_ITK_MODULES} ${VOXA_ITK_HEADER_MODULES})
 find_package(Threads REQUIRED)
@@ -29,6 +29,8 @@ target_compile_features(Voxa PUBLIC cxx_std_17)
 target_include_directories(Voxa SYSTEM PUBLIC "$<BUILD_INTERFACE:${ITK_INCLUDE_DIRS}>")
 target_link_directories(Voxa PUBLIC "$<BUILD_INTERFACE:${ITK_LIBRARY_DIRS}>")
 target_link_libraries(Voxa PUBLIC ${VOXA_ITK_LIBRARIES} PRIVATE hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
+# The symmetric Demons print an enumeration with this one library, which needs no other.
+target_link_libraries(Voxa INTERFACE $<TARGET_LINKER_FILE:ITKPDEDeformableRegistration>)
 install(TARGETS Voxa EXPORT VoxaTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 # For the package's configuration file.

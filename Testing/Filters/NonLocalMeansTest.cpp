@@ -47,12 +47,14 @@ void CheckClose(const Picture& input, const Picture& expected, const Picture& ac
 class Definition {
 public:
   Definition(const Picture& image, const NonLocalMeansParameters& parameters)
-      : m_Image(image), m_Parameters(parameters), m_Greatest(static_cast<float>(*std::max_element(image.values.begin(), image.values.end()))) {
+      : m_Image(image),
+        m_Parameters(parameters),
+        m_Greatest(static_cast<float>(*std::max_element(image.values.begin(), image.values.end()))) {
     const double count = detail::WindowPixels(parameters.meanRadius);
     ForEachIndex(image.box, [&](const Extent& pixel) {
       double sum = 0;
       double squares = 0;
-      ForEachIndex(Grow({pixel, {1, 1, 1}}, parameters.meanRadius), [&](Extent other) {
+      ForEachIndex(detail::Grow({pixel, {1, 1, 1}}, parameters.meanRadius), [&](Extent other) {
         for (int axis = 0; axis < 3; ++axis) {
           other[axis] = std::clamp(other[axis], image.box.start[axis], image.box.End(axis) - 1);
         }
@@ -69,10 +71,12 @@ public:
     std::fill(result.values.begin(), result.values.end(), 0);
     ForEachIndex(m_Image.box, [&](const Extent& centre) {
       const std::vector<std::pair<Extent, double>> weights = WeightsOf(centre);
-      const double total = std::accumulate(weights.begin(), weights.end(), 0.0, [](double sum, const auto& entry) { return sum + entry.second; });
+      const double total = std::accumulate(weights.begin(), weights.end(), 0.0,
+                                           [](double sum, const auto& entry) { return sum + entry.second; });
       for (const auto& entry : weights) {
         ForEachPair(centre, entry.first, [&](const Extent& own, const Extent& other) {
-          result.values[Place(own)] += entry.second / total * Value(other) / static_cast<double>(Around(own, m_Parameters.patchRadius).Pixels());
+          result.values[Place(own)] += entry.second / total * Value(other) /
+                                       static_cast<double>(Around(own, m_Parameters.patchRadius).Pixels());
         });
       }
     });
@@ -83,7 +87,9 @@ private:
   std::size_t Place(const Extent& pixel) const { return m_Image.box.Offset(pixel); }
   double Value(const Extent& pixel) const { return m_Image.values[Place(pixel)]; }
   double Residual(const Extent& pixel) const { return Value(pixel) - m_Means[Place(pixel)]; }
-  Box Around(const Extent& pixel, const Extent& radius) const { return Intersect(Grow({pixel, {1, 1, 1}}, radius), m_Image.box); }
+  Box Around(const Extent& pixel, const Extent& radius) const {
+    return Intersect(detail::Grow({pixel, {1, 1, 1}}, radius), m_Image.box);
+  }
 
   /// The pixels of two patches that are both within the image.
   template <typename Visit>
@@ -108,8 +114,12 @@ private:
   }
 
   bool AreAlike(const Extent& a, const Extent& b) const {
-    const auto counts = [&](const Extent& pixel) { return Value(pixel) > 0 && std::min(m_Means[Place(pixel)], m_Variances[Place(pixel)]) > 1e-5F; };
-    const auto isNear = [](float ratio, float threshold) { return ratio > threshold && ratio < 1 / threshold; };
+    const auto counts = [&](const Extent& pixel) {
+      return Value(pixel) > 0 && std::min(m_Means[Place(pixel)], m_Variances[Place(pixel)]) > 1e-5F;
+    };
+    const auto isNear = [](float ratio, float threshold) {
+      return ratio > threshold && ratio < 1 / threshold;
+    };
     const float own = m_Means[Place(a)];
     const float other = m_Means[Place(b)];
     return a != b && counts(a) && counts(b) && isNear(m_Variances[Place(a)] / m_Variances[Place(b)], 0.5F) &&
@@ -142,12 +152,14 @@ private:
 };
 
 void CheckDefinition(const Trial& trial, const NonLocalMeansParameters& parameters) {
-  const detail::Operation operation = NonLocalMeans(FactsOf(trial.input, PixelType::Float32, PixelType::Float32), parameters, std::nullopt);
+  const detail::Operation operation =
+      NonLocalMeans(FactsOf(trial.input, PixelType::Float32, PixelType::Float32), parameters, std::nullopt);
   const Picture expected = Definition(trial.input, parameters).Result();
   const Subject subject = [&](Backend backend, int pieces, int threads) {
     Extent limit = trial.input.box.size;
     limit[1] = detail::DivideUp(limit[1], pieces);
-    GraphRun run = RunGraph(operation, PixelType::Float32, trial.input, Split(trial.input.box, limit), backend, threads);
+    GraphRun run =
+        RunGraph(operation, PixelType::Float32, trial.input, Split(trial.input.box, limit), backend, threads);
     CheckClose(trial.input, expected, run.result);
     return std::pair(std::move(run.result), run.report);
   };
@@ -157,7 +169,9 @@ void CheckDefinition(const Trial& trial, const NonLocalMeansParameters& paramete
 TEST_CASE("Non-local means follow their definition", "[nonlocal]") {
   ForEachSeed(8, [](Random& random) {
     const int dimension = random.OneOf({2, 3, 3});
-    Trial trial = WholeTrial("noisy", Noisy(random, dimension, RandomTrial(random, dimension, PixelType::UInt8, {1, 2500}).input.geometry));
+    Trial trial = WholeTrial(
+        "noisy",
+        Noisy(random, dimension, RandomTrial(random, dimension, PixelType::UInt8, {1, 2500}).input.geometry));
     trial.pieces = 3;
     const std::int64_t depth = dimension - 2;
     CheckDefinition(trial, {{random.Integer(1, 3), 2, 2 * depth}, {2 - depth, 1, depth}, {1, 1, depth}});
@@ -166,7 +180,8 @@ TEST_CASE("Non-local means follow their definition", "[nonlocal]") {
 
 TEST_CASE("Non-local means follow their definition in each kernel", "[nonlocal][each-kernel]") {
   Random random(1);
-  CheckDefinition(WholeTrial("small", Noisy(random, 2, {{{}, {35, 7, 1}}})), {{1, 1, 0}, {2, 1, 0}, {1, 1, 0}});
+  CheckDefinition(WholeTrial("small", Noisy(random, 2, {{{}, {35, 7, 1}}})),
+                  {{1, 1, 0}, {2, 1, 0}, {1, 1, 0}});
 }
 
 #ifdef VOXA_HAS_STOCK
@@ -199,7 +214,8 @@ void CheckLikeStock(const Picture& image, bool isRician, bool hasMask) {
 
 TEST_CASE("Non-local means match stock on random cases", "[nonlocal]") {
   ForEachSeed(16, [](Random& random) {
-    const Picture image = Noisy(random, 3, RandomTrial(random, 3, PixelType::UInt8, {2, 8000}).input.geometry);
+    const Picture image =
+        Noisy(random, 3, RandomTrial(random, 3, PixelType::UInt8, {2, 8000}).input.geometry);
     const bool isRician = random.Chance(0.6);
     CheckLikeStock(image, isRician, random.Chance(0.4));
   });

@@ -40,7 +40,9 @@ def test_the_summary_names_the_classes_that_it_has_in_other_types():
 
 
 def test_the_summary_counts_the_runs(tmp_path):
-    (tmp_path / "in.nrrd").write_text("NRRD0004\ntype: float\ndimension: 2\nsizes: 2 2\nencoding: text\n\n1 2 3 4\n")
+    (tmp_path / "in.nrrd").write_text(
+        "NRRD0004\ntype: float\ndimension: 2\nsizes: 2 2\nencoding: text\n\n1 2 3 4\n"
+    )
     command = f"voxa -q -i {tmp_path}/in.nrrd -o {tmp_path}/out.nrrd --backend cpu median median"
     log = run(*command.split(), VOXA_LOG="1").stderr
     assert "voxa: these ran on Voxa:\n  median on CPU: 2 runs" in log
@@ -55,7 +57,11 @@ def test_the_program_gets_its_arguments_and_gives_its_status():
 
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
-    [([], 2, "voxa run PROGRAM"), (["--"], 2, "voxa run PROGRAM"), (["no-such-program"], 127, "cannot run no-such")],
+    [
+        ([], 2, "voxa run PROGRAM"),
+        (["--"], 2, "voxa run PROGRAM"),
+        (["no-such-program"], 127, "cannot run no-such"),
+    ],
 )
 def test_wrong_usage(arguments, status, message):
     done = run(*arguments)

@@ -43,7 +43,9 @@ def test_n4_is_simpleitks_recipe_with_itk_exact():
     stock.SetConvergenceThreshold(0)
     stock.Execute(sitk.Shrink(image, [3, 2, 2]), sitk.Shrink(mask, [3, 2, 2]))
     expected = sitk.Exp(stock.GetLogBiasFieldAsImage(image))
-    actual = voxa.n4(image, mask, shrink=(3, 2, 2), iterations=(5, 5), tolerance=0, field=True, itk_exact=True)
+    actual = voxa.n4(
+        image, mask, shrink=(3, 2, 2), iterations=(5, 5), tolerance=0, field=True, itk_exact=True
+    )
     np.testing.assert_allclose(sitk.GetArrayFromImage(actual), sitk.GetArrayFromImage(expected), rtol=1e-3)
 
 

@@ -61,7 +61,9 @@ def test_itk_exact_gives_simpleitks():
         (voxa.jacobian, sitk.DisplacementFieldJacobianDeterminant),
         (voxa.invert_field, lambda field: sitk.InvertDisplacementField(field, 20)),
     ):
-        actual, expected = (sitk.GetArrayFromImage(image) for image in (ours(field, itk_exact=True), theirs(field)))
+        actual, expected = (
+            sitk.GetArrayFromImage(image) for image in (ours(field, itk_exact=True), theirs(field))
+        )
         np.testing.assert_allclose(actual, expected, atol=1e-5)
 
 
@@ -84,7 +86,9 @@ def test_a_field_in_ras_means_the_same(step, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     voxa.write(waves(), "lps.nii")
     lps = nibabel.load("lps.nii")
-    ras = nibabel.Nifti1Image(lps.get_fdata(dtype="float32") * np.float32([-1, -1, 1]), lps.affine, lps.header)
+    ras = nibabel.Nifti1Image(
+        lps.get_fdata(dtype="float32") * np.float32([-1, -1, 1]), lps.affine, lps.header
+    )
     ras.header.set_intent(1006)
     ras.to_filename("ras.nii")
     function = getattr(voxa, step.replace("-", "_"))
@@ -107,7 +111,9 @@ def test_of_several_transforms_the_first_acts_first(tmp_path, monkeypatch):
     turn = sitk.Euler3DTransform(points().mean((0, 1, 2)), 0.1, 0, 0.2)
     sitk.WriteTransform(turn, "turn.tfm")
     warp = sitk.DisplacementFieldTransform(sitk.ReadImage("field.nrrd", sitk.sitkVectorFloat64))
-    expected = sitk.GetArrayFromImage(sitk.Resample(sitk.ReadImage("in.nrrd"), sitk.CompositeTransform([warp, turn, warp, warp])))
+    expected = sitk.GetArrayFromImage(
+        sitk.Resample(sitk.ReadImage("in.nrrd"), sitk.CompositeTransform([warp, turn, warp, warp]))
+    )
 
     files = " ".join(f"--transform {name}" for name in ("field.nrrd", "field.nrrd", "turn.tfm", "field.nrrd"))
     subprocess.run(f"voxa -q -i in.nrrd -o out.nrrd resample {files}".split(), check=True)
@@ -116,7 +122,10 @@ def test_of_several_transforms_the_first_acts_first(tmp_path, monkeypatch):
         np.testing.assert_allclose(result.array, expected, atol=0.01)
 
     shift = [[1, 0, 2], [0, 1, 0]]
-    assert_same(voxa.resample(noise()[0], transform=[shift, shift]), voxa.resample(noise()[0], transform=[[1, 0, 4], [0, 1, 0]]))
+    assert_same(
+        voxa.resample(noise()[0], transform=[shift, shift]),
+        voxa.resample(noise()[0], transform=[[1, 0, 4], [0, 1, 0]]),
+    )
 
 
 def test_lanczos_keeps_a_constant_and_follows_a_wave(backend):

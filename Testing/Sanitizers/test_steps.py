@@ -37,7 +37,9 @@ OPTIONS = {
     "reduce": [f"--how {how} --across components" for how in ("std", "argmax")],
     "reconstruct": ["--mask in.nrrd --connectivity full"],
     "region-grow": ["--seeds 1,2,3 --upper 99"],
-    "resample": [f"--spacing 0.7 --interpolation {kind}" for kind in ("nearest", "linear", "cubic", "label", "lanczos")],
+    "resample": [
+        f"--spacing 0.7 --interpolation {kind}" for kind in ("nearest", "linear", "cubic", "label", "lanczos")
+    ],
     "warp": ["--field field.nrrd"],
 }
 
@@ -53,7 +55,8 @@ def write(name, pixels, kind=None):
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])
 @pytest.mark.parametrize(
-    "step", [f"{step} {options}" for step in STEPS if step not in OF_FIELDS for options in OPTIONS.get(step, [""])]
+    "step",
+    [f"{step} {options}" for step in STEPS if step not in OF_FIELDS for options in OPTIONS.get(step, [""])],
 )
 def test_equal_volumes_of_a_series_give_equal_results(step, dtype, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

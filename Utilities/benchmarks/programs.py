@@ -3,8 +3,9 @@
 
     programs.py TEMPLATE HEAD --plugin FOLDER [--jobs REGEX]
 
-TEMPLATE is a brain at 1 mm, and HEAD an MR head. The jobs are those whose programs are on the PATH, which must link
-the ITK that the plug-in was built for. Both sides take the same number of threads, and Voxa the CPU back end.
+TEMPLATE is a brain at 1 mm, and HEAD an MR head. The jobs are those whose programs are on the PATH, which
+must link the ITK that the plug-in was built for. Both sides take the same number of threads, and Voxa the CPU
+back end.
 """
 
 import argparse
@@ -32,15 +33,26 @@ class Job:
     command: str
     bound: float = 1e-5
     share: float = 0
+    is_racy: bool = False  # Stock's threads race, so the reference is a further run on one thread.
 
 
 APPLY = "antsApplyTransforms -d 3 -r head2.nii -o out.nii -t turn.tfm"
 REGISTER = "antsRegistration -d 3 --random-seed 1 -o [r,out.nii] -r [brain3.nii,moved3.nii,1]"
 JOBS = [
-    Job("N4BiasFieldCorrection", "N4BiasFieldCorrection -d 3 -i head2.nii -s 2 -c [20x20x20,0] -o out.nii", 1e-3),
-    # Stock's threads race, so on several it differs from itself.
-    Job("DenoiseImage", "DenoiseImage -d 3 -i brain2.nii -o out.nii", 1e-3, 1e-3),
-    Job("DenoiseImage, Rician", "DenoiseImage -d 3 -n Rician -i head3.nii -o out.nii", 1e-3, 1e-2),
+    Job(
+        "N4BiasFieldCorrection",
+        "N4BiasFieldCorrection -d 3 -i head2.nii -s 2 -c [20x20x20,0] -o out.nii",
+        1e-3,
+    ),
+    Job("DenoiseImage", "DenoiseImage -d 3 -i head3.nii -o out.nii", 1e-3, 1e-3, True),
+    Job(
+        "DenoiseImage, of a noiseless template",
+        "DenoiseImage -d 3 -i brain2.nii -o out.nii",
+        1e-3,
+        1e-3,
+        True,
+    ),
+    Job("DenoiseImage, Rician", "DenoiseImage -d 3 -n Rician -i head3.nii -o out.nii", 1e-3, 1e-3, True),
     Job("antsApplyTransforms, Lanczos", f"{APPLY} -i brain2.nii -n LanczosWindowedSinc"),
     Job("antsApplyTransforms, MultiLabel", f"{APPLY} -i labels2.nii -n MultiLabel", 0),
     Job("antsApplyTransforms, GenericLabel", f"{APPLY} -i labels2.nii -n GenericLabel", 0),
@@ -48,14 +60,34 @@ JOBS = [
     Job("antsApplyTransforms, linear in float", f"{APPLY} -i brain2.nii --float 1"),
     Job("ImageMath MD", "ImageMath 3 out.nii MD mask1.nii 3", 0),
     Job("ImageMath GetLargestComponent", "ImageMath 3 out.nii GetLargestComponent mask1.nii", 0),
-    Job("antsRegistration, rigid", f"{REGISTER} -t Rigid[0.1] -m Mattes[brain3.nii,moved3.nii,1,32,Regular,0.25] -c [20x10,0] -f 2x1 -s 1x0", 0.02, 0.01),
-    Job("antsRegistration, SyN with Mattes", f"{REGISTER} -t SyN[0.1,3,0] -m Mattes[brain3.nii,moved3.nii,1,32] -c [10x5,0] -f 2x1 -s 1x0", 0.02, 0.01),
+    Job(
+        "antsRegistration, rigid",
+        f"{REGISTER} -t Rigid[0.1] -m Mattes[brain3.nii,moved3.nii,1,32,Regular,0.25]"
+        " -c [20x10,0] -f 2x1 -s 1x0",
+        0.02,
+        0.01,
+    ),
+    Job(
+        "antsRegistration, SyN with Mattes",
+        f"{REGISTER} -t SyN[0.1,3,0] -m Mattes[brain3.nii,moved3.nii,1,32] -c [10x5,0] -f 2x1 -s 1x0",
+        0.02,
+        0.01,
+    ),
     Job("plastimatch register, demons", "plastimatch register fsf.txt", 0.01, 0.001),
     Job("plastimatch register, diffeomorphic", "plastimatch register diffeomorphic.txt", 0.01, 0.001),
-    Job("plastimatch segment", "plastimatch segment --input brain1.nii --output-img out.nii --lower-threshold 40", 0),
-    Job("plastimatch resample", "plastimatch resample --input brain1.nii --output out.nii --spacing 0.8,0.8,0.8"),
+    Job(
+        "plastimatch segment",
+        "plastimatch segment --input brain1.nii --output-img out.nii --lower-threshold 40",
+        0,
+    ),
+    Job(
+        "plastimatch resample",
+        "plastimatch resample --input brain1.nii --output out.nii --spacing 0.8,0.8,0.8",
+    ),
     Job("plastimatch dmap", "plastimatch dmap --input mask1.nii --output out.nii --algorithm maurer"),
-    Job("plastimatch filter", "plastimatch filter --pattern gauss --gauss-width 2 --output out.nii brain3.nii"),
+    Job(
+        "plastimatch filter", "plastimatch filter --pattern gauss --gauss-width 2 --output out.nii brain3.nii"
+    ),
     Job("plastimatch convert", "plastimatch convert --input brain3.nii --output-img out.nii", 0),
     Job("elastix, rigid", "elastix -f brain3.nii -m moved3.nii -p rigid.txt -out .", 0.02, 0.01),
 ]
@@ -86,7 +118,9 @@ RIGID = """(Registration "MultiResolutionRegistration")
 
 
 def at_spacing(image: sitk.Image, spacing: int) -> sitk.Image:
-    size = [round(count * step / spacing) for count, step in zip(image.GetSize(), image.GetSpacing(), strict=True)]
+    size = [
+        round(count * step / spacing) for count, step in zip(image.GetSize(), image.GetSpacing(), strict=True)
+    ]
     grid = (image.GetOrigin(), [spacing] * 3, image.GetDirection())
     resampled: sitk.Image = sitk.Resample(image, size, sitk.Transform(), sitk.sitkLinear, *grid)
     return resampled
@@ -109,11 +143,11 @@ def write_inputs(template: Path, head: Path) -> None:
     Path("rigid.txt").write_text(RIGID)
 
 
-def run(job: Job, plugin: str) -> tuple[float, np.typing.NDArray[np.float64]]:
+def run(job: Job, plugin: str, **variables: str) -> tuple[float, np.typing.NDArray[np.float64]]:
     output = Path("result.0.nii" if job.command.startswith("elastix") else "out.nii")
     output.unlink(missing_ok=True)
     command = [word.replace(",", " ") if word[0].isdigit() else word for word in job.command.split()]
-    environment = os.environ | {"ITK_AUTOLOAD_PATH": plugin, "VOXA_BACKEND": "cpu"}
+    environment = os.environ | variables | {"ITK_AUTOLOAD_PATH": plugin, "VOXA_BACKEND": "cpu"}
     start = time.perf_counter()
     subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
     seconds = time.perf_counter() - start
@@ -128,6 +162,8 @@ def race(job: Job, plugin: str) -> bool:
         (theirs, expected), (mine, actual) = run(job, ""), run(job, plugin)
         stock.append(theirs)
         ours.append(mine)
+    if job.is_racy:
+        expected = run(job, "", ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS="1")[1]
     errors = np.abs(actual - expected) / np.ptp(expected)
     agrees = bool(np.mean(~(errors <= job.bound)) <= job.share)
     before, after = statistics.median(stock), statistics.median(ours)
@@ -143,8 +179,12 @@ def main() -> None:
     parser.add_argument("--plugin", type=Path, required=True, help="its folder")
     parser.add_argument("--jobs", default="", help="only those whose titles match")
     arguments = parser.parse_args()
-    template, head, plugin = (path.resolve() for path in (arguments.template, arguments.head, arguments.plugin))
-    jobs = [job for job in JOBS if re.search(arguments.jobs, job.title) and shutil.which(job.command.split()[0])]
+    template, head, plugin = (
+        path.resolve() for path in (arguments.template, arguments.head, arguments.plugin)
+    )
+    jobs = [
+        job for job in JOBS if re.search(arguments.jobs, job.title) and shutil.which(job.command.split()[0])
+    ]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         write_inputs(template, head)
@@ -152,7 +192,9 @@ def main() -> None:
         print("| --- | --: | --: | --: | --: |")
         agreements = [race(job, str(plugin)) for job in jobs]
     if not agreements or not all(agreements):
-        raise SystemExit("an output differs from stock's" if agreements else "no job's program is on the PATH")
+        raise SystemExit(
+            "an output differs from stock's" if agreements else "no job's program is on the PATH"
+        )
 
 
 if __name__ == "__main__":

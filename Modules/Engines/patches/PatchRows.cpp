@@ -78,84 +78,124 @@ HWY_INLINE Floats SharedPixels(const PatchPass& pass, const PatchRow& row, std::
   return hn::Mul(hn::Add(sides, All(1)), All(static_cast<float>(along(1) * along(2))));
 }
 
-/// A pixel outside the image is NaN, and adds nothing.
-HWY_INLINE Floats AddSquare(const float* own, std::int64_t offset, Floats sum) {
-  const Floats difference = hn::Sub(At(own + offset), At(own));
-  const Floats known = hn::IfThenElseZero(hn::Eq(difference, difference), difference);
-  return hn::MulAdd(known, known, sum);
-}
-
-/// Two sums, since each term must wait for the one before. A patch has an odd number of pixels.
-HWY_INLINE Floats SquaredDistance(const float* residuals, const std::vector<std::int64_t>& patch,
-                                  std::int64_t offset) {
-  Floats even = AddSquare(residuals + patch[0], offset, All(0));
-  Floats odd = All(0);
-  for (std::size_t pixel = 1; pixel < patch.size(); pixel += 2) {
-    odd = AddSquare(residuals + patch[pixel], offset, odd);
-    even = AddSquare(residuals + patch[pixel + 1], offset, even);
+/// For each of `count` pixels from `first` on, the squared distance between the column of its patch and that
+/// of the neighbour's. A pixel outside the image is NaN, and adds nothing.
+HWY_INLINE void SumColumns(const PatchRow& row, std::int64_t first, std::int64_t count, std::int64_t offset,
+                           float* out) {
+  const Tag<float> d;
+  for (std::int64_t x = 0; x < count; x += static_cast<std::int64_t>(hn::Lanes(d))) {
+    const float* const residuals = row.inputs[3] + first + x;
+    Floats sum = All(0);
+    for (const std::int64_t pixel : row.column) {
+      const Floats difference = hn::Sub(At(residuals + pixel + offset), At(residuals + pixel));
+      const Floats known = hn::IfThenElseZero(hn::Eq(difference, difference), difference);
+      sum = hn::MulAdd(known, known, sum);
+    }
+    hn::StoreU(sum, d, out + x);
   }
-  return hn::Add(even, odd);
 }
 
-void FindEstimates(const PatchPass& pass, const PatchRow& row, float* out) {
+/// The neighbours that count for any pixel of one vector, with a vector of weights for each.
+struct Terms {
+  float* weights = nullptr;
+  std::int64_t* offsets = nullptr;
+  std::size_t count = 0;
+
+  HWY_INLINE Floats Weight(std::size_t term) const { return At(weights + term * hn::Lanes(Tag<float>())); }
+
+  HWY_INLINE void Add(Floats weight, std::int64_t offset) {
+    hn::StoreU(weight, Tag<float>(), weights + count * hn::Lanes(Tag<float>()));
+    offsets[count++] = offset;
+  }
+};
+
+/// For the vectors from `first` up to `end`. Patches that lie side by side share their columns' sums.
+void FindTerms(const PatchPass& shared, const PatchRow& row, std::int64_t first, std::int64_t end,
+               float* columns, Terms* terms) {
   const Tag<float> d;
   const auto lanes = static_cast<std::int64_t>(hn::Lanes(d));
-  const auto patchPixels = static_cast<std::int64_t>(row.patch.size());
-  std::vector<float> weights((row.neighbours.size() + 2) * lanes);
-  std::vector<std::int64_t> offsets(row.neighbours.size() + 2);
-  std::vector<float> estimates(patchPixels * lanes);
-  for (std::int64_t x = 0; x < row.count; x += lanes) {
-    const Floats level = At(row.inputs[2] + x);
-    const auto counts = hn::Gt(level, All(0));
-    Floats total = All(0);
-    Floats greatest = All(0);
-    std::int64_t terms = 0;
-    const auto addTerm = [&](Floats weight, std::int64_t offset) HWY_ATTR {
-      hn::StoreU(weight, d, &weights[terms * lanes]);
-      offsets[terms++] = offset;
-      total = hn::Add(total, weight);
-      greatest = hn::Max(greatest, weight);
-    };
-    for (std::size_t number = hn::AllFalse(d, counts) ? row.neighbours.size() : 0;
-         number < row.neighbours.size(); ++number) {
-      const auto& [shift, offset] = row.neighbours[number];
-      if (const auto isAlike = hn::And(counts, IsAlike(pass, row, x, offset)); !hn::AllFalse(d, isAlike)) {
-        const Floats distance =
-            hn::Div(SquaredDistance(row.inputs[3] + x, row.patch, offset), SharedPixels(pass, row, x, shift));
-        if (const auto isNear = hn::And(isAlike, hn::Le(distance, hn::Mul(All(3), level)));
-            !hn::AllFalse(d, isNear)) {
-          addTerm(hn::IfThenElseZero(
-                      isNear, hn::Exp(d, hn::IfThenElseZero(isNear, hn::Neg(hn::Div(distance, level))))),
-                  offset);
-        }
+  const PatchPass pass = shared; // No store can change a copy, so its quotients are only found once.
+  const bool isInside = row.bounds.Contains(
+      Grow({{row.first[0] + first, row.first[1], row.first[2]}, {end - first, 1, 1}}, pass.Reach()));
+  const Floats patchPixels = All(static_cast<float>(row.patch.size()));
+  for (const auto& [shift, offset] : row.neighbours) {
+    SumColumns(row, first - pass.patch[0], end - first + 2 * pass.patch[0], offset, columns);
+    Terms* ofVector = terms;
+    for (std::int64_t x = first; x < end; x += lanes, ++ofVector) {
+      Floats sum = At(columns + x - first);
+      for (std::int64_t column = 1; column <= 2 * pass.patch[0]; ++column) {
+        sum = hn::Add(sum, At(columns + x - first + column));
+      }
+      const Floats level = At(row.inputs[2] + x);
+      const Floats distance = hn::Div(sum, isInside ? patchPixels : SharedPixels(pass, row, x, shift));
+      const auto isNear = hn::And(hn::Gt(level, All(0)), hn::Le(distance, hn::Mul(All(3), level)));
+      if (const auto counts = hn::And(isNear, IsAlike(pass, row, x, offset)); !hn::AllFalse(d, counts)) {
+        const Floats exponent = hn::IfThenElseZero(counts, hn::Neg(hn::Div(distance, level)));
+        ofVector->Add(hn::IfThenElseZero(counts, hn::Exp(d, exponent)), offset);
       }
     }
-    addTerm(hn::IfThenElse(hn::Gt(greatest, All(0)), greatest, All(1)), 0);
+  }
+}
 
-    // Three pixels of the patch at a time. Each has a sum of its own, so that other lanes' terms do not
-    // change it.
-    for (std::int64_t pixel = 0; pixel < patchPixels; pixel += 3) {
-      const std::array<std::int64_t, 3> three = {pixel, std::min(pixel + 1, patchPixels - 1),
-                                                 std::min(pixel + 2, patchPixels - 1)};
-      const float* const values = row.inputs[4] + x;
-      const std::array<const float*, 3> from = {values + row.patch[three[0]], values + row.patch[three[1]],
-                                                values + row.patch[three[2]]};
-      Floats first = All(0);
-      Floats second = All(0);
-      Floats third = All(0);
-      for (std::int64_t term = 0; term < terms; ++term) {
-        const Floats weight = At(&weights[term * lanes]);
-        first = hn::MulAdd(weight, At(from[0] + offsets[term]), first);
-        second = hn::MulAdd(weight, At(from[1] + offsets[term]), second);
-        third = hn::MulAdd(weight, At(from[2] + offsets[term]), third);
+/// Writes a vector for each pixel of the patch. The pixel's own patch weighs as much as its best neighbour's.
+void WeighPatches(const PatchRow& row, std::int64_t x, Terms& terms, float* out) {
+  const Tag<float> d;
+  Floats total = All(0);
+  Floats greatest = All(0);
+  for (std::size_t term = 0; term < terms.count; ++term) {
+    total = hn::Add(total, terms.Weight(term));
+    greatest = hn::Max(greatest, terms.Weight(term));
+  }
+  const Floats own = hn::IfThenElse(hn::Gt(greatest, All(0)), greatest, All(1));
+  terms.Add(own, 0);
+  total = hn::Add(total, own);
+
+  // Several pixels of the patch at a time, since each term of one sum must wait for the one before.
+  constexpr std::size_t kAtOnce = 7;
+  for (std::size_t first = 0; first < row.patch.size(); first += kAtOnce) {
+    const auto pixel = [&](std::size_t number) { return std::min(first + number, row.patch.size() - 1); };
+    const auto from = [&](std::size_t number) { return row.inputs[4] + x + row.patch[pixel(number)]; };
+    const std::array<const float*, kAtOnce> values = {from(0), from(1), from(2), from(3),
+                                                      from(4), from(5), from(6)};
+    const auto weigh = [&](auto... sums) HWY_ATTR {
+      for (std::size_t term = 0; term < terms.count; ++term) {
+        const Floats weight = terms.Weight(term);
+        std::size_t number = 0;
+        ((sums = hn::MulAdd(weight, At(values[number++] + terms.offsets[term]), sums)), ...);
       }
-      hn::StoreU(hn::Div(first, total), d, &estimates[three[0] * lanes]);
-      hn::StoreU(hn::Div(second, total), d, &estimates[three[1] * lanes]);
-      hn::StoreU(hn::Div(third, total), d, &estimates[three[2] * lanes]);
+      std::size_t number = 0;
+      (hn::StoreU(hn::Div(sums, total), d, out + pixel(number++) * hn::Lanes(d)), ...);
+    };
+    weigh(All(0), All(0), All(0), All(0), All(0), All(0), All(0));
+  }
+}
+
+void FindEstimates(const PatchPass& pass, PatchRow& row, float* out) {
+  constexpr std::int64_t kSpan = 8; // Of vectors, whose weights fit the first cache.
+  const Tag<float> d;
+  const auto lanes = static_cast<std::int64_t>(hn::Lanes(d));
+  const auto mostTerms = static_cast<std::int64_t>(row.neighbours.size() + 1);
+  row.weights.resize(kSpan * mostTerms * lanes);
+  row.offsets.resize(kSpan * mostTerms);
+  row.sums.resize((kSpan + 1 + row.patch.size()) * lanes + 2 * pass.patch[0]);
+  const auto hasLevels = [&](std::int64_t x)
+                             HWY_ATTR { return !hn::AllFalse(d, hn::Gt(At(row.inputs[2] + x), All(0))); };
+  for (std::int64_t first = 0, end = 0; first < row.count; first = end) {
+    const bool searches = hasLevels(first);
+    std::array<Terms, kSpan> terms;
+    for (std::int64_t vector = 0; vector < kSpan && end < row.count && hasLevels(end) == searches; ++vector) {
+      terms[vector] = {&row.weights[vector * mostTerms * lanes], &row.offsets[vector * mostTerms]};
+      end += lanes;
     }
-    for (std::int64_t lane = 0; lane < std::min(lanes, row.count - x); ++lane) {
-      for (std::int64_t pixel = 0; pixel < patchPixels; ++pixel) {
-        *out++ = estimates[pixel * lanes + lane];
+    if (searches) {
+      FindTerms(pass, row, first, end, row.sums.data(), terms.data());
+    }
+    for (std::int64_t x = first; x < end; x += lanes) {
+      WeighPatches(row, x, terms[(x - first) / lanes], row.sums.data());
+      for (std::int64_t lane = 0; lane < std::min(lanes, row.count - x); ++lane) {
+        for (std::size_t pixel = 0; pixel < row.patch.size(); ++pixel) {
+          *out++ = row.sums[pixel * lanes + lane];
+        }
       }
     }
   }

@@ -17,11 +17,17 @@ struct PatchRow {
   Box bounds;
   std::vector<Neighbour> neighbours; ///< Within the search radius, but for the pixel itself.
   std::vector<std::int64_t> patch;   ///< The offset of each of its pixels.
+  std::vector<std::int64_t> column;  ///< Those of them that have the x of its centre.
+
+  // Scratch, which the function sizes.
+  std::vector<float> weights;
+  std::vector<std::int64_t> offsets;
+  std::vector<float> sums;
 };
 
 struct PatchFunctions {
   void (*findLevels)(const PatchPass& pass, const PatchRow& row, float* out); ///< It writes whole vectors.
-  void (*findEstimates)(const PatchPass& pass, const PatchRow& row, float* out);
+  void (*findEstimates)(const PatchPass& pass, PatchRow& row, float* out);
 };
 
 /// As compiled for the instruction set at hand.

@@ -12,18 +12,16 @@ namespace voxa::detail {
 struct PatchPass {
   enum class Kind {
     /// From the means, the variances and each patch's noise: the least noise of any pixel that is alike. It
-    /// is 1
-    /// in place of almost 0, the largest float if there is none, and 0 where the mean is NaN.
+    /// is 1 in place of almost 0, the largest float if there is none, and 0 where the mean is NaN.
     Level,
     /// From the means, the variances, the levels, the image less its means, and the values: a weighted mean
-    /// of
-    /// the patches of values that are alike. It has a component for each pixel of a patch. At a level of 0 it
-    /// is
-    /// the pixel's own patch.
+    /// of the patches of values that are alike. It has a component for each pixel of a patch. At a level of 0
+    /// it is the pixel's own patch.
     Estimates,
-    Blend,    ///< The mean of the estimates that each pixel received.
-    LastLevel ///< The last level in each patch that is not 0; but 0 if there is none, or it is the largest
-              ///< float.
+    /// The mean of the estimates that each pixel received.
+    Blend,
+    /// The last level in each patch that is not 0; but 0 if there is none, or it is the largest float.
+    LastLevel
   };
 
   static constexpr std::int64_t kMostPatchPixels = 343;

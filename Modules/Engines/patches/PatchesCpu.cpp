@@ -29,6 +29,8 @@ public:
         m_Levels(largestPiece[0], 1) {
     const auto offsetOf = [&](const Extent& shift) { return m_Padded.Offset(shift) - m_Padded.Offset({}); };
     ForEachShift(pass.patch, [&](const Extent& shift) { m_Row.patch.push_back(offsetOf(shift)); });
+    ForEachShift({0, pass.patch[1], pass.patch[2]},
+                 [&](const Extent& shift) { m_Row.column.push_back(offsetOf(shift)); });
     ForEachShift(pass.search, [&](const Extent& shift) {
       if (shift != Extent{}) {
         m_Row.neighbours.push_back({shift, offsetOf(shift)});
@@ -41,7 +43,7 @@ public:
     m_Padded.start = Grow(piece, m_Pass.Reach()).start;
     for (std::size_t number = 0; number < m_Task.inputs.size(); ++number) {
       const Volume& input = m_Task.inputs[number];
-      m_Copies[number].assign(m_Padded.Pixels(), number == kValues ? 0 : NAN);
+      m_Copies[number].assign(m_Padded.Pixels() + kLanes, number == kValues ? 0 : NAN);
       const Box known = Intersect(m_Padded, input.box);
       ForEachRow(known, [&](const Extent& first) {
         std::copy_n(reinterpret_cast<const float*>(input.At(first)), known.size[0],
@@ -113,8 +115,12 @@ private:
         to[x] += from[x * components + component];
       }
     });
-    for (Box pixel = {row.start, {1, 1, 1}}; pixel.start[0] < row.End(0); ++pixel.start[0]) {
-      *out++ /= static_cast<float>(Intersect(Grow(pixel, m_Pass.patch), m_Task.bounds).Pixels());
+    const Box reach = Intersect(Grow(row, m_Pass.patch), m_Task.bounds);
+    const std::int64_t radius = m_Pass.patch[0];
+    for (std::int64_t x = row.start[0]; x < row.End(0); ++x) {
+      const std::int64_t width =
+          std::min(x + radius + 1, reach.End(0)) - std::max(x - radius, reach.start[0]);
+      *out++ /= static_cast<float>(width * reach.size[1] * reach.size[2]);
     }
   }
 

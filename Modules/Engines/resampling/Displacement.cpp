@@ -95,11 +95,11 @@ void DisplaceBy(const Move& move, const Volume& volume, std::int64_t count, cons
   const Domain domain(volume.box);
   for (std::int64_t i = 0; i < count; ++i) {
     if (move.isInFloat) {
-      const Triple point = RoundedToFloat({points[0][i], points[1][i], points[2][i]});
-      const Triple index = RoundedToFloat(move.map(point));
+      const Triple point = NearestFloats({points[0][i], points[1][i], points[2][i]});
+      const Triple index = NearestFloats(move.map(point));
       const Triple shift = domain.Holds(index) ? field.template Linear<float, double>(index) : Triple{};
       for (int axis = 0; axis < Dimension; ++axis) {
-        points[axis][i] = static_cast<float>(point[axis] + shift[axis]);
+        points[axis][i] = NearestFloat(point[axis] + shift[axis]);
       }
       continue;
     }

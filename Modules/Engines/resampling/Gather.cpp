@@ -102,7 +102,7 @@ Triple Gather::IndexOf(const Triple& index) const {
   for (const Move& move : moves) {
     point = Moved(move, point);
   }
-  return sampling.isInFloat ? RoundedToFloat(toIndex(point)) : toIndex(point);
+  return sampling.isInFloat ? NearestFloats(toIndex(point)) : toIndex(point);
 }
 
 Box Gather::Footprint(const Box& box, const Box& input) const {

@@ -90,6 +90,16 @@ struct Gather {
   Box Footprint(const Box& box, const Box& input) const;
 };
 
+inline double NearestFloat(double value) {
+  // GCC 12 drops a plain cast to float and back where it vectorises two of them.
+  const volatile auto rounded = static_cast<float>(value);
+  return rounded;
+}
+
+inline Triple NearestFloats(const Triple& values) {
+  return {NearestFloat(values[0]), NearestFloat(values[1]), NearestFloat(values[2])};
+}
+
 /// An affine move.
 Triple Moved(const Move& move, const Triple& point);
 

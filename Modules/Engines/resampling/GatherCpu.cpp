@@ -72,7 +72,7 @@ private:
   void FindValues(const Extent& first, std::int64_t count) const {
     for (double* row : m_Indices.Get()) {
       std::for_each_n(row, m_Gather.sampling.isInFloat ? count : 0,
-                      [](double& index) { index = static_cast<float>(index); });
+                      [](double& index) { index = NearestFloat(index); });
     }
     SnapIndices(m_Source, m_Indices, count);
     if (m_Classes) {
@@ -109,7 +109,7 @@ private:
     const Triple start = m_Gather.IndexOf({static_cast<double>(bounds.start[0]), held[1], held[2]});
     const Triple end = m_Gather.IndexOf({static_cast<double>(bounds.End(0)), held[1], held[2]});
     const Triple span = {end[0] - start[0], end[1] - start[1], end[2] - start[2]};
-    return {start, m_Gather.sampling.isInFloat ? RoundedToFloat(span) : span};
+    return {start, m_Gather.sampling.isInFloat ? NearestFloats(span) : span};
   }
 
   void MoveEach(const Extent& first, std::int64_t count) const {

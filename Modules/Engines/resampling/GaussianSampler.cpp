@@ -10,16 +10,15 @@
 namespace voxa::detail::cpu {
 namespace {
 
-/// The radius of a cube that has more than half of the weight wherever the index lies in its middle pixel.
-Extent RadiusOfMajority(const Sampling& sampling) {
-  constexpr double kShareOfAxis = 0.81; // Its cube is above a half.
+/// The radius that has this share of each axis's weight, wherever the index lies in the middle pixel.
+Extent RadiusOfShare(const Sampling& sampling, double share) {
   Extent radius{};
   for (int axis = 0; axis < sampling.dimension; ++axis) {
     const auto within = [&](std::int64_t pixels) {
       return std::erf(static_cast<double>(pixels) * sampling.kernel.scales[axis]);
     };
     while (radius[axis] < sampling.GaussianTaps(axis) &&
-           (within(radius[axis]) + within(radius[axis] + 1)) / 2 < kShareOfAxis) {
+           (within(radius[axis]) + within(radius[axis] + 1)) / 2 < share) {
       ++radius[axis];
     }
   }
@@ -33,11 +32,12 @@ public:
       : m_Sampling(source.sampling),
         m_Pixels(reinterpret_cast<const Pixel*>(source.image.host)),
         m_Image(source.image.box),
-        m_Majority(RadiusOfMajority(source.sampling)) {}
+        m_Majority(RadiusOfShare(source.sampling, 0.81)),
+        m_Bulk(RadiusOfShare(source.sampling, 0.97)) {}
 
   double Value(const Triple& index) {
     const Box window = WindowAt(index);
-    FindWeights(window, index);
+    FindWeights(window, index, m_Sampling.errorFunction);
     double sum = 0;
     double total = 0;
     ForEachWeightedRow(window, [&](const Pixel* row, const auto& weight) {
@@ -50,14 +50,42 @@ public:
   }
 
   double Label(const Triple& index) {
-    const Box window = WindowAt(index);
-    const Box core =
-        Grow({{Floor(index[0] + 0.5), Floor(index[1] + 0.5), Floor(index[2] + 0.5)}, {1, 1, 1}}, m_Majority);
-    if (const Box& decisive = window.Contains(core) ? core : window; IsUniform(decisive)) {
-      return std::clamp<double>(m_Pixels[m_Image.Offset(decisive.start)], m_Sampling.lower, m_Sampling.upper);
-    }
+    return std::clamp<double>(Winner(index), m_Sampling.lower, m_Sampling.upper);
+  }
 
-    FindWeights(window, index);
+private:
+  /// Most pixels are decided by the middle of the window, without stock's slow error function.
+  Pixel Winner(const Triple& index) {
+    const Box window = WindowAt(index);
+    const Box middle{{Floor(index[0] + 0.5), Floor(index[1] + 0.5), Floor(index[2] + 0.5)}, {1, 1, 1}};
+    const Box core = Grow(middle, m_Majority);
+    if (const Box& decisive = window.Contains(core) ? core : window; IsUniform(decisive)) {
+      return m_Pixels[m_Image.Offset(decisive.start)];
+    }
+    const Box bulk = Intersect(Grow(middle, m_Bulk), window);
+    FindWeights(bulk, index, [](double x) { return std::erf(x); });
+    if (const Pixel leader = Vote(bulk); IsLeadSafe()) {
+      return leader;
+    }
+    FindWeights(window, index, m_Sampling.errorFunction);
+    return Vote(window);
+  }
+
+  /// Whether the last vote's leader would win even if all the weight that was not counted went to another.
+  bool IsLeadSafe() const {
+    constexpr double kErrorOfWeights = 1e-3; // Stock's error function has about 7 digits.
+    double uncounted = std::ldexp(1, m_Sampling.dimension);
+    double first = 0;
+    double second = 0;
+    for (const auto& [label, total] : m_Totals) {
+      uncounted -= total;
+      second = std::max(second, std::min(first, total));
+      first = std::max(first, total);
+    }
+    return first - second > uncounted + kErrorOfWeights;
+  }
+
+  Pixel Vote(const Box& window) {
     m_Totals.clear();
     Pixel winner = 0;
     double best = 0;
@@ -74,14 +102,11 @@ public:
         best = std::max(best, total);
       }
     });
-    return std::clamp<double>(winner, m_Sampling.lower, m_Sampling.upper);
+    return winner;
   }
 
-private:
   Box WindowAt(const Triple& index) const {
-    const auto rounded = [&](double value) {
-      return m_Sampling.isInFloat ? static_cast<float>(value) : value;
-    };
+    const auto rounded = [&](double value) { return m_Sampling.isInFloat ? NearestFloat(value) : value; };
     Box window = m_Image;
     for (int axis = 0; axis < m_Sampling.dimension; ++axis) {
       const double reach = m_Sampling.kernel.reaches[axis];
@@ -91,16 +116,17 @@ private:
     return Intersect(window, m_Image);
   }
 
-  void FindWeights(const Box& window, const Triple& index) {
+  template <typename ErrorFunction>
+  void FindWeights(const Box& window, const Triple& index, const ErrorFunction& errorFunction) {
     for (int axis = 0; axis < 3; ++axis) {
       std::vector<double>& weights = m_Weights[axis];
       weights.assign(std::max<std::int64_t>(window.size[axis], 0), 1);
       if (axis < m_Sampling.dimension) {
         const double scale = m_Sampling.kernel.scales[axis];
         double edge = (-0.5 - index[axis] + static_cast<double>(window.start[axis])) * scale;
-        double before = m_Sampling.errorFunction(edge);
+        double before = errorFunction(edge);
         for (double& weight : weights) {
-          const double after = m_Sampling.errorFunction(edge += scale);
+          const double after = errorFunction(edge += scale);
           weight = after - std::exchange(before, after);
         }
       }
@@ -136,7 +162,8 @@ private:
   const Sampling& m_Sampling;
   const Pixel* m_Pixels;
   Box m_Image;
-  Extent m_Majority;
+  Extent m_Majority; ///< A box of this radius has more than half of the weight,
+  Extent m_Bulk;     ///< and one of this radius nearly all.
   std::array<std::vector<double>, 3> m_Weights;
   std::vector<std::pair<Pixel, double>> m_Totals;
 };

@@ -25,10 +25,10 @@ double3 LinearShift(__global const FIELD* field, Box box, double3 index) {
 
 // The point that a transform in float gives. It weighs in float, and adds in double.
 double3 ShiftInFloat(__global const FIELD* field, Box box, Affine toIndex, double3 point) {
-  point = RoundedToFloat(point);
-  const double3 index = RoundedToFloat(Map(toIndex, point));
+  point = NearestFloats(point);
+  const double3 index = NearestFloats(Map(toIndex, point));
   const double3 before = floor(index + FLOOR_NUDGE);
-  const double3 t = RoundedToFloat(index - before);
+  const double3 t = NearestFloats(index - before);
   double3 sum = 0;
   double total = Holds(box, index) ? 0 : 1;
   for (int corner = 0; corner < 1 << DIMENSION && total != 1; ++corner) {
@@ -41,7 +41,7 @@ double3 ShiftInFloat(__global const FIELD* field, Box box, Affine toIndex, doubl
     }
     total += weight;
   }
-  return RoundedToFloat(point + sum);
+  return NearestFloats(point + sum);
 }
 
 double3 ExtendedShift(__global const FIELD* field, Box box, double3 index) {

@@ -44,7 +44,7 @@ double3 Held(Gather gather, int3 pixel) {
 }
 
 double3 AsIndex(double3 index) {
-  return INDICES_IN_FLOAT ? RoundedToFloat(index) : index;
+  return INDICES_IN_FLOAT ? NearestFloats(index) : index;
 }
 
 double3 IndexOf(Gather gather, __global const Move* moves, __global const FIELD** fields, int3 pixel,

@@ -21,7 +21,7 @@ double3 Map(Affine affine, double3 point) {
   return DIMENSION == 3 ? inPlane + COLUMN(affine.matrix, 2) * arm.z + offset : (double3)(inPlane.xy + offset.xy, 0);
 }
 
-double3 RoundedToFloat(double3 values) {
+double3 NearestFloats(double3 values) {
   return convert_double3(convert_float3(values));
 }
 

@@ -83,11 +83,12 @@ double ErrorFunction(KernelShape shape, double value) {
   return copysign(1 - factor * fraction, value);
 }
 
-// The image starts at 0. `count` becomes the number of weights, which sum to 1.
-int GaussianTaps(KernelShape shape, int axis, int length, double index, WORK* weights, int* count) {
+// `count` becomes the number of weights, which sum to 1.
+int GaussianTaps(KernelShape shape, Box box, int axis, double index, WORK* weights, int* count) {
   const double2 ends = index + 0.5 + (double2)(-shape.reaches[axis], shape.reaches[axis]);
-  const int first = max(convert_int(floor(INDICES_IN_FLOAT ? (float)ends.x : ends.x)), 0);
-  *count = min(min(convert_int(ceil(INDICES_IN_FLOAT ? (float)ends.y : ends.y)), length) - first, TAPS);
+  const int first = max(convert_int(floor(INDICES_IN_FLOAT ? (float)ends.x : ends.x)), box.start[axis]);
+  const int end = min(convert_int(ceil(INDICES_IN_FLOAT ? (float)ends.y : ends.y)), box.start[axis] + box.size[axis]);
+  *count = min(end - first, TAPS);
   double edge = (-0.5 - index + first) * shape.scales[axis];
   double before = ErrorFunction(shape, edge);
   const double start = before;
@@ -114,7 +115,7 @@ void FindAxisTaps(KernelShape shape, Box box, int axis, double index, AxisTaps* 
   taps->count = TAPS;
   const int first = INTERPOLATION == SPLINE ? SplineTaps(index, taps->weights)
                     : INTERPOLATION == SINC ? SincTaps(shape, index, taps->weights)
-                                            : GaussianTaps(shape, axis, length, index, taps->weights, &taps->count);
+                                            : GaussianTaps(shape, box, axis, index, taps->weights, &taps->count);
 #pragma unroll
   for (int tap = 0; tap < TAPS; ++tap) {
     const int pixel = first + tap - box.start[axis];

@@ -28,7 +28,7 @@ void RequireAxes(const std::string& name, int dimension, const Grid& images) {
   }
 }
 
-const SecondImage& Other(const std::string& name, const ImageFacts& images, const Arguments& arguments) {
+const SecondImage& Other(const char* name, const ImageFacts& images, const Arguments& arguments) {
   RequireAxes(name, arguments.Image(name).grid.dimension, images);
   RequireAxes(name, images.dimension, arguments.Image(name).grid);
   return arguments.Image(name);

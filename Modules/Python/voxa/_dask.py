@@ -51,7 +51,9 @@ def apply(job: Job, array: Any) -> Any:
         return overlap(pixels, dict(enumerate(depths)), boundary="none") if any(depths) else pixels
 
     components = tuple((count,) for count in plan.components)
-    others = [with_halos(in_chunks_of(merged, layout, other)) for other in job.paired()] if pairs_pixels else []
+    others = (
+        [with_halos(in_chunks_of(merged, layout, other)) for other in job.paired()] if pairs_pixels else []
+    )
     if pairs_pixels or findings is not None:
         job = job.with_paired(lambda other: replace(other, pixels=None))
     result = with_halos(merged).map_blocks(

@@ -75,11 +75,17 @@ def transforms_in(name: str, value: Any, parameter: _core.Parameter, layout: Lay
     """A list is one matrix if its first item is a row of numbers, and otherwise several transforms."""
     first = value[0] if isinstance(value, list | tuple) and value else 0
     is_several = _itk_transforms.is_transform(first) or _containers.is_image(first) or _axes_of(first) > 1
-    return Transforms([_transform_in(name, part, parameter, layout) for part in (value if is_several else [value])])
+    return Transforms(
+        [_transform_in(name, part, parameter, layout) for part in (value if is_several else [value])]
+    )
 
 
 def _axes_of(value: Any) -> int:
-    return 1 + _axes_of(value[0]) if isinstance(value, list | tuple) and value else len(getattr(value, "shape", ()))
+    return (
+        1 + _axes_of(value[0])
+        if isinstance(value, list | tuple) and value
+        else len(getattr(value, "shape", ()))
+    )
 
 
 def _transform_in(

@@ -16,6 +16,10 @@ class ComposeDisplacementFieldsImageFilter
     : public detail::AcceleratedFilter<ComposeDisplacementFieldsImageFilter<TInputImage, TOutputImage>,
                                        itk::ComposeDisplacementFieldsImageFilter<TInputImage, TOutputImage>,
                                        detail::OutputPixels::Any> {
+public:
+  /** Stock's class gives the name of its parent. */
+  const char* GetNameOfClass() const override { return "ComposeDisplacementFieldsImageFilter"; }
+
 protected:
   ComposeDisplacementFieldsImageFilter() = default;
 

@@ -96,6 +96,7 @@ private:
       parameters.maskLabel =
           this->GetUseMaskLabel() ? std::optional<double>(this->GetMaskLabel()) : std::nullopt;
     }
+    m_Continues = GetLogBiasFieldControlPointLattice() != nullptr;
     if (const Lattice* last = GetLogBiasFieldControlPointLattice()) {
       const detail::Box box = detail::ToBox(last->GetBufferedRegion());
       const float* values = last->GetBufferPointer()->GetDataPointer();
@@ -121,7 +122,8 @@ private:
     }
     origin = input.GetDirection() * origin;
     // Stock drops the image's origin when a level ends.
-    for (unsigned int axis = 0; progress.level == 0 && axis < TInputImage::ImageDimension; ++axis) {
+    for (unsigned int axis = 0; progress.level == 0 && !m_Continues && axis < TInputImage::ImageDimension;
+         ++axis) {
       origin[axis] += input.GetOrigin()[axis] + input.GetSpacing()[axis] * region.GetIndex(axis);
     }
     m_Lattice = Lattice::New();
@@ -140,6 +142,7 @@ private:
 
   std::optional<detail::N4Progress> m_Progress; ///< Unless stock ITK made the last run.
   typename Lattice::Pointer m_Lattice;
+  bool m_Continues = false; ///< From the lattice of an earlier run.
 };
 
 } // namespace voxa

@@ -16,10 +16,6 @@ using Matrix = std::array<Triple, 3>;
 
 inline constexpr Matrix kIdentity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
-inline Triple RoundedToFloat(const Triple& values) {
-  return {static_cast<float>(values[0]), static_cast<float>(values[1]), static_cast<float>(values[2])};
-}
-
 /// `matrix * (point - centre) + offset`.
 struct Affine {
   Matrix matrix = kIdentity;
