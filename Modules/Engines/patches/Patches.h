@@ -32,7 +32,8 @@ struct PatchPass {
   Extent patch{};
   float meanThreshold = 0.95F; ///< Ratios between a threshold and its inverse are near.
   float varianceThreshold = 0.5F;
-  float greatest = 0; ///< Means are also near if their distances from this are.
+  float greatest = 0;        ///< Means are also near if their distances from this are.
+  bool repeatsEdges = false; ///< Values outside the image are those of its edge. Otherwise they are 0.
 
   int PatchPixels() const { return static_cast<int>(WindowPixels(patch)); }
   Extent Reach() const { return {search[0] + patch[0], search[1] + patch[1], search[2] + patch[2]}; }

@@ -50,6 +50,9 @@ public:
                     &m_Copies[number][m_Padded.Offset(first)]);
       });
     }
+    if (m_Pass.repeatsEdges && m_Pass.kind == PatchPass::Kind::Estimates) {
+      RepeatEdges(m_Copies[kValues]);
+    }
     m_Row.count = piece.size[0];
     ForEachRow(piece, [&](const Extent& first) {
       m_Row.first = first;
@@ -69,6 +72,22 @@ public:
 private:
   static constexpr std::int64_t kLanes = kVectorBytes / sizeof(float);
   static constexpr std::size_t kValues = 4;
+
+  void RepeatEdges(std::vector<float>& copy) const {
+    const Box known = Intersect(m_Padded, m_Task.bounds);
+    ForEachRow(m_Padded, [&](const Extent& first) {
+      const auto within = [&](int axis) {
+        return std::clamp(first[axis], known.start[axis], known.End(axis) - 1);
+      };
+      const float* const from = &copy[m_Padded.Offset({known.start[0], within(1), within(2)})];
+      float* const row = &copy[m_Padded.Offset(first)];
+      float* const middle = std::fill_n(row, known.start[0] - first[0], *from);
+      if (middle != from) {
+        std::copy_n(from, known.size[0], middle);
+      }
+      std::fill(middle + known.size[0], row + m_Padded.size[0], from[known.size[0] - 1]);
+    });
+  }
 
   const PatchPass& m_Pass;
   const Task& m_Task;

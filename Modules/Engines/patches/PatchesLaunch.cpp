@@ -12,6 +12,7 @@ Launch MakeLaunch(const PatchPass& pass, const Task& task, const Limits& limits)
   launch.Define("PATCH_X", patch[0]);
   launch.Define("PATCH_Y", patch[1]);
   launch.Define("PATCH_Z", patch[2]);
+  launch.Define("REPEATS_EDGES", pass.repeatsEdges && pass.kind == PatchPass::Kind::Estimates);
   launch.options += limits.dividesExactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "";
   Fields fields;
   for (const Volume& input : padded.inputs) {

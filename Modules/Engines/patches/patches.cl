@@ -1,4 +1,4 @@
-// The PatchPass engine, a pixel for each work-item. The host defines KIND, and the patch's radii PATCH_X, PATCH_Y and PATCH_Z.
+// The PatchPass engine, a pixel for each work-item. The host defines KIND, REPEATS_EDGES, and the patch's radii PATCH_X, PATCH_Y and PATCH_Z.
 
 #include "common.cl"
 #include "rows.cl"
@@ -120,10 +120,12 @@ KERNEL void patches(Frame frame, __global const float* restrict input0, __global
         level = fmin(level, input2[Offset(pass.inputs[2], pixel + shift)]);
 #else
         __global const float* there = residuals + StepIn(pass.inputs[3], shift);
+        const int3 radius = (int3)(PATCH_X, PATCH_Y, PATCH_Z);
+        const bool isInner = IsBetween(shift, least + radius, most - radius);
         float distance = 0;
 #pragma unroll
         for (int place = 0; place < PATCH_PIXELS; ++place) {
-          if (IsBetween(ShiftOf(place), least - shift, most - shift)) {
+          if (isInner || IsBetween(ShiftOf(place), least - shift, most - shift)) {
             const float difference = there[StepIn(pass.inputs[3], ShiftOf(place))] - patch[place];
             distance += fmax(difference * difference, 0.0f); // NaN adds nothing.
           }
@@ -136,8 +138,10 @@ KERNEL void patches(Frame frame, __global const float* restrict input0, __global
           there = values + StepIn(pass.inputs[4], shift);
 #pragma unroll
           for (int place = 0; place < PATCH_PIXELS; ++place) {
-            if (IsBetween(ShiftOf(place), least - shift, most - shift)) {
+            if (isInner || IsBetween(ShiftOf(place), least - shift, most - shift)) {
               sums[place] = fma(weight, there[StepIn(pass.inputs[4], ShiftOf(place))], sums[place]);
+            } else if (REPEATS_EDGES) {
+              sums[place] = fma(weight, values[StepIn(pass.inputs[4], clamp(shift + ShiftOf(place), least, most))], sums[place]);
             }
           }
         }
@@ -153,7 +157,8 @@ KERNEL void patches(Frame frame, __global const float* restrict input0, __global
   total += greatest;
 #pragma unroll
   for (int place = 0; place < PATCH_PIXELS; ++place) {
-    const float value = IsBetween(ShiftOf(place), least, most) ? values[StepIn(pass.inputs[4], ShiftOf(place))] : 0;
+    const bool isKnown = REPEATS_EDGES || IsBetween(ShiftOf(place), least, most);
+    const float value = isKnown ? values[StepIn(pass.inputs[4], clamp(ShiftOf(place), least, most))] : 0;
     output[index * PATCH_PIXELS + place] = fma(greatest, value, sums[place]) / total;
   }
 #endif

@@ -124,7 +124,8 @@ private:
                          m_Parameters.patchRadius,
                          m_Parameters.meanThreshold,
                          m_Parameters.varianceThreshold,
-                         m_Greatest};
+                         m_Greatest,
+                         !m_Images.repeatsQuirks};
     return m_Graph.Add(pass, read, {kFloat, kind == PatchPass::Kind::Estimates ? pass.PatchPixels() : 1});
   }
 
@@ -264,20 +265,20 @@ Operation NonLocalMeans(const ImageFacts& images, const NonLocalMeansParameters&
 }
 
 std::vector<Step> NonLocalSteps() {
-  return {{"nonlocal-means",
-           "AdaptiveNonLocalMeansDenoising",
-           "Averages patches that look alike, as ANTs' DenoiseImage does. It finds the noise level itself",
-           Yields::Evolved,
-           {Choice("noise", "Rician is for the magnitudes of MR, and takes off their bias",
-                   {"gaussian", "rician"}),
-            Integer("patch-radius", "How far a patch reaches").PerAxis().In(kPixels).From(0, 9).Default(1),
-            Integer("search-radius", "How far away patches are sought")
-                .PerAxis()
-                .In(kPixels)
-                .From(0, 20)
-                .Default(2),
-            Paired("mask", "Only the pixels where it is neither 0 nor NaN are changed").Otherwise("all")},
-           DescribeNonLocalMeans}};
+  return {
+      {"nonlocal-means",
+       "AdaptiveNonLocalMeansDenoising",
+       "Averages patches that look alike, as ANTs' DenoiseImage does. It finds the noise level itself",
+       Yields::Evolved,
+       {Choice("noise", "Rician is for the magnitudes of MR, and lessens their bias", {"gaussian", "rician"}),
+        Integer("patch-radius", "How far a patch reaches").PerAxis().In(kPixels).From(0, 9).Default(1),
+        Integer("search-radius", "How far away patches are sought")
+            .PerAxis()
+            .In(kPixels)
+            .From(0, 20)
+            .Default(2),
+        Paired("mask", "Only the pixels where it is neither 0 nor NaN are changed").Otherwise("all")},
+       DescribeNonLocalMeans}};
 }
 
 } // namespace voxa::detail

@@ -76,8 +76,8 @@ def _run(plan: Plan, pixels: Any, series: _core.Series | None = None) -> Any:
     plan.warn()
     if STEPS[plan.job.step].takes_field and not _device_image.is_one_volume(pixels):
         layout = plan.job.layout
-        field = layout.container.displacements(np.asarray(pixels))
-        series = _arrays.to_series(field, layout.axes_from_x, has_components=True)
+        field = layout.as_vectors(layout.container.displacements(np.asarray(pixels)))
+        series = _arrays.to_series(field, range(layout.grid.dimension)[::-1], has_components=True)
     if isinstance(pixels, _device_image.DeviceImage):
         return _device_image.run(plan, series or pixels._series)
     is_reordered = pixels.flags.fnc and not STEPS[plan.job.step].takes_field

@@ -150,6 +150,10 @@ class Layout:
             self, shape=shape, channel_axes=(*self.channel_axes, *range(len(self.shape), len(shape)))
         )
 
+    def as_vectors(self, pixels: NDArray[Any]) -> NDArray[Any]:
+        """With all the channels along one last axis."""
+        return pixels.transpose(*self.spatial_axes, *self.channel_axes).reshape(*self.grid.size[::-1], -1)
+
     def joined_axes(self, joins_components: bool) -> list[int]:
         return [axis for axis in self.channel_axes if (axis not in self.series_axes) == joins_components]
 

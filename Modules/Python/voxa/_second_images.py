@@ -28,9 +28,7 @@ def image_in(name: str, value: Any, parameter: _core.Parameter, layout: Layout) 
             )
         except RuntimeError as error:
             raise ValueError(f"{name}: {error}") from None
-        pixels = pixels.transpose(*other.spatial_axes, *other.channel_axes).reshape(
-            *other.grid.size[::-1], -1
-        )
+        pixels = other.as_vectors(pixels)
     return SecondImage(other.grid, pixels, other.container, factor)
 
 
