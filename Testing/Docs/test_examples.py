@@ -27,7 +27,8 @@ def blocks(page, language):
 
 
 def commands(page):
-    return re.findall(r"^voxa .*", "".join(blocks(page, "sh")), re.MULTILINE)
+    """`voxa run` needs other people's programs, and test_plugin.py tries it."""
+    return re.findall(r"^voxa (?!run ).*", "".join(blocks(page, "sh")), re.MULTILINE)
 
 
 def run(script):

@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import copy
+import gzip
 import pickle
 import shutil
 import subprocess
@@ -17,6 +18,12 @@ import tifffile
 from support import OBLIQUE, VOLUME_FILTERS, assert_same, noise, some_arguments
 
 import voxa
+
+
+def inflated(path):
+    """ISA-L does not always deflate the same data to the same bytes."""
+    header, magic, data = Path(path).read_bytes().partition(b"\x1f\x8b\x08\0\0\0\0\0")
+    return header + gzip.decompress(magic + data)
 
 VOLUME_FORMATS = ["nii", "nii.gz", "nrrd", "nhdr", "mha", "mhd"]
 TYPES = ["uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64", "float32", "float64"]
@@ -150,7 +157,7 @@ def test_a_pickled_image_writes_the_same_file(extension):
     }.items():
         voxa.write(version, f"{name}.{extension}")
         assert version.header == image.header != {}
-        assert Path(f"{name}.{extension}").read_bytes() == Path(f"a.{extension}").read_bytes()
+        assert inflated(f"{name}.{extension}") == inflated(f"a.{extension}")
 
 
 def test_threads_read_and_write_at_once():
@@ -240,7 +247,7 @@ def test_the_command_and_python_agree(name):
                 voxa.read("in.nrrd"), **arguments, backend="cpu", itk_exact=bool(exact)
             )
             voxa.write(result, "python.nrrd")
-            assert Path("python.nrrd").read_bytes() == Path("command.nrrd").read_bytes(), (dtype, exact)
+            assert inflated("python.nrrd") == inflated("command.nrrd"), (dtype, exact)
 
 
 def test_a_palette_image_is_labels_until_a_step_blends_it():

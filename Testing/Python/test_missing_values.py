@@ -16,6 +16,7 @@ REACHES = {
     **dict.fromkeys(["gaussian_gradient", "gaussian_gradient_magnitude", "hessian_eigenvalues"], 4),
     **dict.fromkeys(["gradient_diffusion", "curvature_diffusion", "curvature_flow"], 5),
     **dict.fromkeys(["gaussian", "bilateral"], 3),
+    "nonlocal_means": 5,
     **dict.fromkeys(["opening", "closing", "binary_opening", "binary_closing"], 2),
 }
 WITHOUT_REAL_RESULTS = {"fast_corners", "threshold", "cast", "components", "region_grow"}

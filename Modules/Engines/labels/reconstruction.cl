@@ -42,7 +42,7 @@ int CellOf(int3 place) {
 }
 
 bool IsBelow(int3 a, int3 b) {
-  return a.x < b.x && a.y < b.y && a.z < b.z;
+  return all(a < b);
 }
 
 WORK BestAround(__local const WORK* cell) {
@@ -64,8 +64,8 @@ WORK BestAround(__local const WORK* cell) {
 uint TilesTouched(int3 place) {
   const uint alongX = 2 | (place.x == 0 ? 1 : 0) | (place.x == EDGE_X - 1 ? 4 : 0);
   const uint inPlane = alongX << 3 | (place.y == 0 ? alongX : 0) | (place.y == EDGE_Y - 1 ? alongX << 6 : 0);
-  const uint all = inPlane << 9 | (place.z == 0 ? inPlane : 0) | (place.z == EDGE_Z - 1 ? inPlane << 18 : 0);
-  return all & (IS_FULL ? ~(1u << 13) : 1u << 4 | 1u << 10 | 1u << 12 | 1u << 14 | 1u << 16 | 1u << 22);
+  const uint around = inPlane << 9 | (place.z == 0 ? inPlane : 0) | (place.z == EDGE_Z - 1 ? inPlane << 18 : 0);
+  return around & (IS_FULL ? ~(1u << 13) : 1u << 4 | 1u << 10 | 1u << 12 | 1u << 14 | 1u << 16 | 1u << 22);
 }
 
 KERNEL void reconstruction(Frame frame, __global const IN* input, __global const IN* second, __global OUT* output,
@@ -137,7 +137,7 @@ KERNEL void reconstruction(Frame frame, __global const IN* input, __global const
       for (int next = 0; next < SHARE; ++next) {
         cells[CellOf(PlaceInTile(item + next * THREADS))] = own[next];
       }
-      lastChange = turn + 1;
+      atomic_xchg(&lastChange, turn + 1);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
   }

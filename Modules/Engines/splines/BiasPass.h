@@ -13,15 +13,12 @@ namespace voxa::detail {
 struct BiasPass {
   enum class Kind {
     /// A pixel for each block, with four components: the least and the greatest value, and the sum and the
-    /// sum
-    /// of squares of `exp(-change) - 1`. The change is a second spline, the third input.
+    /// sum of squares of `exp(earlier - field) - 1`. The earlier field is a second spline, the third input.
     Range,
     /// Shares each value between the two nearest of the node's counts. A pixel for each block has the sum of
-    /// its
-    /// bin numbers, so that the check of a new program has something to compare.
+    /// its bin numbers, so that the check of a new program has something to compare.
     Histogram,
-    /// Each value less its expected one, or 0 where it does not count; times the third input, if there is
-    /// one.
+    /// Each value less its expected one, or 0 where it does not count; times any third input.
     Residual
   };
 

@@ -24,14 +24,15 @@ public:
     double sum = 0;
     double squares = 0;
     ForEachLayer([&](std::int64_t layer, const Row& values) {
-      Row changes; // NOLINT(*-member-init): it is written first.
-      Evaluate(2, layer, changes);
+      Row earlier; // NOLINT(*-member-init): it is written first.
+      Evaluate(2, layer, earlier);
+      const float* const logarithms = Input(0, layer);
       const std::int64_t firstTried = m_Pass.skipped - Offset(layer);
       for (std::int64_t i = 0; i < m_Count; ++i) {
         if (!std::isnan(values[i])) {
           least = i >= firstTried ? std::min(least, values[i]) : least;
           greatest = std::max(greatest, values[i]);
-          const double excess = ExpLessOne(-changes[i]);
+          const double excess = ExpLessOne(values[i] - (logarithms[i] - earlier[i]));
           sum += excess;
           squares += excess * excess;
         }

@@ -25,6 +25,11 @@ float FieldAt(__global const float* spline, __global const float* row, int pixel
   return sum;
 }
 
+// A change from one iteration to the next is small, and a few terms then do.
+float ExpLessOne(float x) {
+  return fabs(x) < 0.1f ? x + x * x * (1.0f / 2 + x * (1.0f / 6 + x * (1.0f / 24))) : expm1(x);
+}
+
 float4 Merged(float4 a, float4 b) {
   return (float4)(fmin(a.x, b.x), fmax(a.y, b.y), a.zw + b.zw);
 }
@@ -67,11 +72,11 @@ KERNEL void bias_pass(Frame frame, __global const float* restrict logarithm, __g
     for (int layer = firstLayer; layer < endLayer; ++layer) {
       __global const float* row = basis + layer * (TAPS + 1);
       const long offset = (long)layer * pass.pixels + pixel;
-      const float value = logarithm[offset] - FieldAt(spline, row, pass.pixels, pixel);
+      const float field = FieldAt(spline, row, pass.pixels, pixel);
+      const float value = logarithm[offset] - field;
 #if KIND == RANGE
       const bool isTried = layer > pass.skippedLayers || (layer == pass.skippedLayers && pixel >= pass.skippedPixels);
-      const float change = FieldAt(third, row, pass.pixels, pixel);
-      const float excess = isnan(value) ? 0 : expm1(-change);
+      const float excess = isnan(value) ? 0 : ExpLessOne(FieldAt(third, row, pass.pixels, pixel) - field);
       share = Merged(share, (float4)(isTried ? value : INFINITY, value, excess, excess * excess));
 #else
       const float place = (value - pass.least) / pass.binWidth;

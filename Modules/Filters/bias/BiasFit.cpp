@@ -70,7 +70,7 @@ public:
     const Formula::Term result = formula.Select(counts, weight, formula.Constant(0));
     graph.Add(Expression{formula, result}, graph.inputs, kFloats);
     m_Weights = SumOntoLattice(graph, squares, images);
-    Apply(m_Applied);
+    Apply(m_Applied, true);
   }
 
   /// Gives the coefficient of variation of the field's change.
@@ -92,7 +92,7 @@ public:
       const auto change = static_cast<float>(residuals[point] / m_Weights[point]);
       m_Lattice.values[point] += m_Weights[point] > 0.1 * FLT_EPSILON && std::isfinite(change) ? change : 0;
     }
-    return Apply(m_Lattice);
+    return Apply(m_Lattice, false);
   }
 
 private:
@@ -128,20 +128,19 @@ private:
 
   /// Makes this the field that is taken off the image, finds the range that it leaves, and measures the
   /// change.
-  float Apply(const ControlPoints& lattice) {
-    ControlPoints change = lattice;
-    std::transform(lattice.values.begin(), lattice.values.end(), m_Applied.values.begin(),
-                   change.values.begin(), std::minus());
+  float Apply(const ControlPoints& lattice, bool beginsLevel) {
     m_Applied = lattice;
-    Graph graph = GraphOfFloats(3);
+    std::vector<Array> inputs = {m_Samples.logarithm, ImageOf(lattice)};
+    if (!beginsLevel) {
+      inputs.push_back(m_Layers);
+    }
+    Graph graph = GraphOfFloats(inputs.size());
     const Value layers = AddProducts(graph, 1, m_Bases, FirstAxes(m_Across));
-    const Value changes = AddProducts(graph, 2, m_Bases, FirstAxes(m_Across));
     BiasPass pass = Pass(BiasPass::Kind::Range);
     pass.skipped = m_Samples.repeatsQuirks ? FirstFall() : 0;
-    graph.Add(pass, {0, layers, changes}, {PixelType::Float32, 4});
+    graph.Add(pass, {0, layers, beginsLevel ? layers : 2}, {PixelType::Float32, 4});
     graph.outputs.push_back(layers);
-    const std::vector<Array> results =
-        m_Workspace.Step(graph, {m_Samples.logarithm, ImageOf(lattice), ImageOf(change)});
+    const std::vector<Array> results = m_Workspace.Step(graph, inputs);
     m_Layers = results[1];
 
     const std::vector<double> blocks = m_Workspace.Read(results[0]);

@@ -49,11 +49,12 @@ std::vector<std::uint64_t> RunSums(Workspace& workspace, const LabelSums& sums,
 }
 
 /// Gives the list each label of the region, and perhaps others, and returns their records. Most labels are
-/// small numbers, and so those are tried first.
+/// small numbers, and so those are tried first: fewer in a small image, whose time the table would lead.
 std::vector<std::uint64_t> RunShapes(Workspace& workspace, LabelSums& shapes,
                                      const std::vector<Array>& images) {
   const PixelType type = images[0].host.format.type;
-  shapes.labels.resize(static_cast<std::size_t>(std::min(Traits(type).highest + 1, 1024.0)));
+  const auto tried = static_cast<double>(std::clamp<std::int64_t>(shapes.region.Pixels() / 64, 256, 1024));
+  shapes.labels.resize(static_cast<std::size_t>(std::min(Traits(type).highest + 1, tried)));
   std::iota(shapes.labels.begin(), shapes.labels.end(), 0);
   std::vector<std::uint64_t> table = RunSums(workspace, shapes, images);
   std::int64_t missed = shapes.region.Pixels();
