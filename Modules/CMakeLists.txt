@@ -4,8 +4,8 @@ set(VOXA_ITK_MODULES ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITK
                      ITKImageGradient ITKImageGrid ITKImageIntensity ITKMathematicalMorphology
                      ITKImageStatistics ITKSmoothing ITKStatistics ITKThresholding ITKTransform)
 voxa_find_itk(VOXA_ITK_LIBRARIES ${VOXA_ITK_MODULES})
-# The modules of N4 and Demons are not linked whole, since they would bring in the optimisers and FFTW.
-set(VOXA_ITK_HEADER_MODULES ITKBiasCorrection ITKPDEDeformableRegistration)
+# The modules of N4 and registration are not linked whole, since they would bring in FFTW.
+set(VOXA_ITK_HEADER_MODULES ITKBiasCorrection ITKPDEDeformableRegistration ITKRegistrationMethodsv4)
 voxa_find_itk(unused_libraries ${VOXA_ITK_MODULES} ${VOXA_ITK_HEADER_MODULES})
 find_package(Threads REQUIRED)
 find_package(hwy CONFIG REQUIRED)
@@ -28,9 +28,10 @@ voxa_place(Voxa ${CMAKE_INSTALL_LIBDIR})
 target_compile_features(Voxa PUBLIC cxx_std_17)
 target_include_directories(Voxa SYSTEM PUBLIC "$<BUILD_INTERFACE:${ITK_INCLUDE_DIRS}>")
 target_link_directories(Voxa PUBLIC "$<BUILD_INTERFACE:${ITK_LIBRARY_DIRS}>")
-target_link_libraries(Voxa PUBLIC ${VOXA_ITK_LIBRARIES} PRIVATE hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
-# The symmetric Demons print an enumeration with this one library, which needs no other.
-target_link_libraries(Voxa INTERFACE $<TARGET_LINKER_FILE:ITKPDEDeformableRegistration>)
+target_link_libraries(Voxa PUBLIC ${VOXA_ITK_LIBRARIES} PRIVATE ITKOptimizersv4 hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
+# The templates of registration print enumerations with the first two, which need no other.
+target_link_libraries(Voxa INTERFACE $<TARGET_LINKER_FILE:ITKPDEDeformableRegistration>
+                      $<TARGET_LINKER_FILE:ITKRegistrationMethodsv4> ITKOptimizersv4 ITKSpatialObjects)
 install(TARGETS Voxa EXPORT VoxaTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 # For the package's configuration file.

@@ -1,1 +1,1 @@
-voxa_add_module(Filters FOLDERS . * DEPENDS VoxaRuntime ITKStatistics)
+voxa_add_module(Filters FOLDERS . * DEPENDS VoxaRuntime ITKOptimizersv4 ITKStatistics)

@@ -16,6 +16,8 @@ std::vector<Step> GradientSteps();
 std::vector<Step> StencilSteps();
 std::vector<Step> MorphologySteps();
 std::vector<Step> ResamplingSteps();
+std::vector<Step> DemonsSteps();
+std::vector<Step> RegistrationSteps();
 std::vector<Step> PointwiseSteps();
 std::vector<Step> ArithmeticSteps();
 std::vector<Step> IntensitySteps();

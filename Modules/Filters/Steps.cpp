@@ -142,25 +142,13 @@ void RequireModerateSigma(const std::string& name, const Triple& sigmas, const I
 const std::vector<Step>& AllSteps() {
   static const std::vector<Step> all = [] {
     std::vector<Step> steps;
-    for (const auto group : {MeanSteps,
-                             DiscreteGaussianSteps,
-                             RecursiveGaussianSteps,
-                             DenoisingSteps,
-                             DiffusionSteps,
-                             NonLocalSteps,
-                             BiasSteps,
-                             GradientSteps,
-                             StencilSteps,
-                             VesselSteps,
-                             MorphologySteps,
-                             LabelSteps,
-                             ResamplingSteps,
-                             FieldSteps,
-                             LatticeSteps,
-                             PointwiseSteps,
-                             ArithmeticSteps,
-                             IntensitySteps,
-                             MatchingSteps,
+    for (const auto group : {MeanSteps,       DiscreteGaussianSteps, RecursiveGaussianSteps,
+                             DenoisingSteps,  DiffusionSteps,        NonLocalSteps,
+                             BiasSteps,       GradientSteps,         StencilSteps,
+                             VesselSteps,     MorphologySteps,       LabelSteps,
+                             ResamplingSteps, DemonsSteps,           RegistrationSteps,
+                             FieldSteps,      LatticeSteps,          PointwiseSteps,
+                             ArithmeticSteps, IntensitySteps,        MatchingSteps,
                              ReductionSteps}) {
       const std::vector<Step> more = group();
       steps.insert(steps.end(), more.begin(), more.end());

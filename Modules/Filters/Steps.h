@@ -183,6 +183,8 @@ struct Contents {
 inline constexpr PixelTraits kInt64 = {"int64", 8, true, -0x1p63, 0x1p63 - 1024};
 inline constexpr PixelTraits kUInt64 = {"uint64", 8, true, 0, 0x1p64 - 2048};
 
+struct Alignment;
+
 /// What a step knows beside its images and its arguments.
 struct StepContext {
   const Contents& contents;
@@ -194,6 +196,7 @@ struct StepContext {
   std::vector<std::vector<Array>> paired{};
   std::optional<bool>
       joinsComponents{}; ///< If it joins volumes: those of components, or else those of a series.
+  std::shared_ptr<const Alignment> alignment{}; ///< If it registers: what its last run found.
   // NOLINTEND(readability-redundant-member-init)
   bool keepsType = false;
   bool givesLabels = false; ///< Whatever the input is.

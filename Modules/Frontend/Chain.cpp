@@ -147,6 +147,7 @@ void Chain::AddStage(const Step& step, const Arguments& arguments, StepContext& 
   }
   m_Stages.push_back(
       {&step, arguments, std::move(operation), std::move(context.paired), step.yields == Yields::Chosen});
+  m_Alignment = context.alignment ? context.alignment : m_Alignment;
   for (const std::string& warning : context.warnings) {
     m_Warnings.push_back(step.name + ": " + warning);
   }

@@ -70,6 +70,9 @@ public:
   /// Whether the output is labels.
   bool GivesLabels() const { return m_Contents.isLabels; }
 
+  /// What the last step that registers found in the last run; null if there is no such step.
+  const std::shared_ptr<const Alignment>& GetAlignment() const { return m_Alignment; }
+
   /// What the user should know of a result that can be made all the same.
   const std::vector<std::string>& Warnings() const { return m_Warnings; }
 
@@ -114,6 +117,7 @@ private:
   Box m_InputBounds;
   std::vector<Stage> m_Stages;
   std::vector<std::string> m_Warnings;
+  std::shared_ptr<const Alignment> m_Alignment;
   // These describe the result of the stages so far.
   ImageFacts m_Output;
   Contents m_Contents;

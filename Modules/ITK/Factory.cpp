@@ -6,6 +6,7 @@
 #include <string>
 
 #include "voxa/detail/FilterDriver.h"
+#include "voxa/detail/RegistrationDriver.h"
 
 namespace voxa {
 namespace detail {
@@ -75,9 +76,12 @@ void UnregisterOverrides() {
   }
 }
 
-std::optional<RunReport> FindLastRun(const itk::ProcessObject* filter) {
-  const auto* driver = dynamic_cast<const detail::FilterDriver*>(filter);
-  const RunReport run = driver != nullptr ? driver->GetLastRun() : RunReport{};
+std::optional<RunReport> FindLastRun(const itk::Object* object) {
+  const auto* filter = dynamic_cast<const detail::FilterDriver*>(object);
+  const auto* registration = dynamic_cast<const detail::RegistrationDriver*>(object);
+  const RunReport run = filter != nullptr         ? filter->GetLastRun()
+                        : registration != nullptr ? registration->GetLastRun()
+                                                  : RunReport{};
   return run.backend != Backend::Auto ? std::optional(run) : std::nullopt;
 }
 

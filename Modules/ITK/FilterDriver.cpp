@@ -9,16 +9,13 @@
 #include "Core/Counts.h"
 #include "ITK/Exceptions.h"
 #include "ITK/Scoped.h"
+#include "ITK/StockScope.h"
 #include "voxa/detail/ApplicationThreads.h"
 #include "voxa/detail/Residence.h"
 #include "voxa/detail/Workspace.h"
 
 namespace voxa::detail {
 namespace {
-
-/// Set while a filter that was told to use ITK runs, so that the overrides leave its inner filters to ITK
-/// too.
-thread_local bool t_StaysWithStock = false;
 
 std::string DescribeRegions(const ImagePort& input, const ImagePort& output) {
   return "requested output " + ToString(output.requested) + ", requested input " + ToString(input.requested) +
@@ -88,9 +85,7 @@ RunReport FilterDriver::Generate() {
     }
   }
 
-  const BackendRequest request = t_StaysWithStock && m_Backend == Backend::Auto
-                                     ? BackendRequest{Backend::ITK, false, "the filter that it is part of"}
-                                     : ResolveBackend(m_Backend);
+  const BackendRequest request = ResolveWithinStock(m_Backend);
   if (request.backend == Backend::ITK && request.isStrict && !HasStock()) {
     throw Error("ITK has no such filter, so it cannot run on the ITK back end");
   }

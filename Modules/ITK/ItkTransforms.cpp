@@ -1,5 +1,6 @@
 #include "voxa/detail/ItkTransforms.h"
 
+#include <itkBSplineSmoothingOnUpdateDisplacementFieldTransform.h>
 #include <itkBSplineTransform.h>
 #include <itkCenteredAffineTransform.h>
 #include <itkCenteredEuler3DTransform.h>
@@ -10,6 +11,7 @@
 #include <itkDisplacementFieldTransform.h>
 #include <itkEuler2DTransform.h>
 #include <itkFixedCenterOfRotationAffineTransform.h>
+#include <itkGaussianSmoothingOnUpdateDisplacementFieldTransform.h>
 #include <itkIdentityTransform.h>
 #include <itkQuaternionRigidTransform.h>
 #include <itkScaleLogarithmicTransform.h>
@@ -104,7 +106,10 @@ void Append(const itk::TransformBaseTemplate<T>& transform,
       affine.centre[axis] = affine.offset[axis] = scale->GetCenter()[axis];
     }
     mapping.Add(affine);
-  } else if (const auto* field = Exactly<itk::DisplacementFieldTransform<T, N>>(transform)) {
+  } else if (const auto* field =
+                 Exactly<itk::DisplacementFieldTransform<T, N>,
+                         itk::GaussianSmoothingOnUpdateDisplacementFieldTransform<T, N>,
+                         itk::BSplineSmoothingOnUpdateDisplacementFieldTransform<T, N>>(transform)) {
     mapping.Add(Move::Kind::Field, FieldOf(*field));
   } else if (const auto* spline =
                  Exactly<itk::BSplineTransform<double, N, 3>>(static_cast<const itk::Object&>(transform))) {

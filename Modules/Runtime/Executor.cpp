@@ -324,6 +324,18 @@ void Executor::Await(Array& array) {
   m_Log->Recover(array);
 }
 
+void Executor::Show(Array& array) {
+  Attempt([&] {
+    m_Processor->Finish();
+    m_Log->Recover(array);
+    m_Report.downloadedBytes += Refresh(array, m_Options.threads);
+  });
+}
+
+void Executor::Forget() {
+  m_Log->Forget();
+}
+
 void Executor::Fetch(Array& image, const Volume& buffer, Array& table) {
   Volume fetched;
   Attempt([&] {

@@ -1,5 +1,5 @@
-// Stands for a program that knows nothing of Voxa. It asks ITK's factory for each class that its arguments name, as
-// typeid would, and then prints the names of Voxa's libraries that it has loaded.
+// Stands for a program that knows nothing of Voxa. It asks ITK's factory for each class that its arguments
+// name, as typeid would, and then prints the names of Voxa's libraries that it has loaded.
 
 #include <itkObjectFactoryBase.h>
 
@@ -11,6 +11,10 @@
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
   for (int argument = 1; argument < argc; ++argument) {
     const itk::LightObject::Pointer made = itk::ObjectFactoryBase::CreateInstance(argv[argument]);
+    if (made) {
+      made->UnRegister(); // As New() does. A filter that is never freed leaves ITK's threads running during
+                          // exit.
+    }
     std::cout << (made ? "made" : "none") << '\n';
   }
   std::set<std::string> libraries;

@@ -25,6 +25,7 @@ def inflated(path):
     header, magic, data = Path(path).read_bytes().partition(b"\x1f\x8b\x08\0\0\0\0\0")
     return header + gzip.decompress(magic + data)
 
+
 VOLUME_FORMATS = ["nii", "nii.gz", "nrrd", "nhdr", "mha", "mhd"]
 TYPES = ["uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64", "float32", "float64"]
 

@@ -15,6 +15,7 @@ STEPS_PAGE = Path(__file__).parents[2] / "docs" / "steps.md"
 
 def test_each_step_of_the_command_is_a_documented_function():
     rows = re.findall(r"^\| `([\w-]+)` \|(.*)", STEPS_PAGE.read_text().split("\n## ")[0], re.MULTILINE)
+    rows = [row for row in rows if row[0] != "register"]  # test_registration.py has it.
     assert [step.replace("-", "_") for step, _ in rows] == FILTERS
     for (_, row), name in zip(rows, FILTERS, strict=True):
         function = getattr(voxa, name)

@@ -21,7 +21,10 @@ OPTIONS = {
     "components": ["--connectivity full --per-label --min-size 2"],
     "correlate": ["--radius 1,0,0 --weights 1,2,3"],
     "crop": ["--to fixed.nrrd"],
-    "demons": ["--fixed fixed.nrrd --iterations 2"],
+    "demons": [
+        "--fixed fixed.nrrd --iterations 2",
+        "--fixed fixed.nrrd --iterations 2 --diffeomorphic --levels 2",
+    ],
     "dilate": ["--radius 2", "--radius 6", "--radius 4 --shape box"],
     "fast-corners": ["--suppress"],
     "fill-holes": ["--per-label", "--axis 0"],
@@ -56,7 +59,12 @@ def write(name, pixels, kind=None):
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])
 @pytest.mark.parametrize(
     "step",
-    [f"{step} {options}" for step in STEPS if step not in OF_FIELDS for options in OPTIONS.get(step, [""])],
+    [
+        f"{step} {options}"
+        for step in STEPS
+        if step not in (*OF_FIELDS, "register")
+        for options in OPTIONS.get(step, [""])
+    ],
 )
 def test_equal_volumes_of_a_series_give_equal_results(step, dtype, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -79,3 +87,14 @@ def test_a_field_that_shifts(step, expected, tmp_path, monkeypatch):
     write("field.nrrd", np.full((19, 9, 7, 3), 2.0), "vector")
     subprocess.run(f"voxa -q -i field.nrrd -o out.nrrd --backend cpu {step}".split(), check=True)
     np.testing.assert_allclose(nrrd.read("out.nrrd")[0], expected, atol=0.01)
+
+
+@pytest.mark.parametrize("metric", ["cc", "mattes"])
+def test_registration_undoes_a_shift(metric, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, shift in (("fixed", 0), ("moving", 1.5)):
+        x, y, z = np.mgrid[-9:10, -5:6, -4:5]
+        write(f"{name}.nrrd", np.exp(-((x - shift) ** 2) / 20 - y**2 / 9 - z**2 / 5))
+    options = f"--fixed fixed.nrrd --metric {metric} --start headers --iterations 2 --radius 2 --save-transform t.h5"
+    subprocess.run(f"voxa -q -i moving.nrrd -o out.nrrd --backend cpu register {options}".split(), check=True)
+    np.testing.assert_allclose(nrrd.read("out.nrrd")[0], nrrd.read("fixed.nrrd")[0], atol=0.08)

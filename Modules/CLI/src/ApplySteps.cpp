@@ -54,6 +54,10 @@ Image ApplyChain(Image image, std::size_t first, std::size_t end, const FilterRe
                     request.isItkExact);
   Image output = HeaderAfter(image, chain, GridOwner(request, first, end));
   RequireRoom(output);
+  if (chain.GetAlignment()) {
+    outcome.alignment = chain.GetAlignment();
+    outcome.moving = image;
+  }
   if (!input.empty()) {
     outcome.warnings.insert(outcome.warnings.end(), chain.Warnings().begin(), chain.Warnings().end());
     output.Allocate();
@@ -79,11 +83,12 @@ Image ApplySteps(Image image, const FilterRequest& request, Outcome& outcome) {
     return !image.palette.empty() &&
            BlendsLabels(*calls[call].step, calls[call].arguments, request.isItkExact);
   };
-  // A step that gives components ends a chain, since the next must take them one by one.
+  // A step that gives components ends a chain, since the next must take them one by one. One that registers
+  // begins a chain, whose header is then that of the moving image.
   const auto isChained = [&](std::size_t call) {
     const auto joins = [&](std::size_t place) { return calls[place].step->Joins(calls[place].arguments); };
     return calls[call - 1].step->components == Components::One && !joins(call - 1) && !joins(call) &&
-           !needsColours(call);
+           !needsColours(call) && !Registers(calls[call]);
   };
   for (std::size_t first = 0, end = 1; first < calls.size(); first = end++) {
     if (needsColours(first)) {

@@ -12,7 +12,9 @@ namespace voxa::detail::cli {
 struct Outcome : Chain::Result {
   std::vector<std::string> warnings;
   bool isMask = false;
-  bool keepsScale = true; ///< The values are on the input's scale.
+  bool keepsScale = true;                     ///< The values are on the input's scale.
+  std::shared_ptr<const Alignment> alignment; ///< Of the last step that registers.
+  Image moving;                               ///< The header of that step's input.
 };
 
 /// Converts an image as the request asks and runs its steps, on each component or time point alone.

@@ -23,6 +23,7 @@ Examples:
   voxa -i ct.nrrd -o isotropic.nrrd resample --spacing 1 --fill -1000
   voxa -i t1.nii.gz -o z.nii.gz normalize --mask brain.nii.gz --percentiles 0.5,99.5
   voxa -i t1.nii.gz --preview look.png otsu
+  voxa -i t1.nii.gz -o in_atlas.nii.gz register --fixed atlas.nii.gz --save-transform t1_to_atlas.h5
   voxa stats t1.nii.gz --percentiles 1,50,99
   voxa info ct.nrrd --json
   voxa doctor
@@ -60,6 +61,18 @@ void AddFilterOptions(CLI::App& app, FilterRequest& request) {
   app.add_flag("--skip-existing", request.skipsExisting, "Pass over inputs whose output exists");
   app.add_flag("--no-compression", request.leavesUncompressed, "Write NRRD raw, not as gzip");
   app.add_flag("-q,--quiet", request.isQuiet, "Print only warnings and errors");
+}
+
+void AddSavingOptions(CLI::App& command, FilterRequest& request) {
+  command
+      .add_option("--save-transform", request.savedTransforms[0],
+                  "Write what resample and antsApplyTransforms take for the same result: .h5, an image for a "
+                  "field, or without syn .mat, .tfm or .txt; may hold {dir} and {name}")
+      ->type_name("FILE");
+  command
+      .add_option("--save-inverse", request.savedTransforms[1],
+                  "The same for taking the fixed image to the input")
+      ->type_name("FILE");
 }
 
 Backend ParseBackend(const CLI::App& app, Backend usual) {
@@ -167,7 +180,8 @@ void RefuseSlipsAmongInputs(CLI::App& app) {
 }
 
 void FinishFilterRequest(const CLI::App& app, FilterRequest& request) {
-  const bool needsNoOutput = request.replacesInputs || !request.preview.empty();
+  const bool needsNoOutput = request.replacesInputs || !request.preview.empty() ||
+                             request.savedTransforms != decltype(request.savedTransforms){};
   if (request.inputs.empty() || (app.count("--output") == 0 ? !needsNoOutput : request.output.empty())) {
     throw ArgumentError(request.inputs.empty() ? "name an input with -i" : "name an output with -o");
   }
@@ -195,6 +209,7 @@ std::optional<Request> ParseCommandLine(int argc, const char* const* argv) {
   for (const Step& step : AllSteps()) {
     AddStep(app, step, filter);
   }
+  AddSavingOptions(*app.get_subcommand("register"), filter);
 
   InfoRequest info;
   CLI::App* infoCommand = app.add_subcommand("info", "Size, components, type, geometry and value range");

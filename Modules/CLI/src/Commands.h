@@ -31,6 +31,10 @@ struct Attachment {
   // NOLINTEND(readability-redundant-member-init)
 };
 
+inline bool Registers(const Call& call) {
+  return call.step->name == "register";
+}
+
 struct FilterRequest {
   std::vector<std::string> inputs;
   std::string output;
@@ -45,6 +49,7 @@ struct FilterRequest {
   std::string format;
   std::string preview;
   std::string overlay;
+  std::array<std::string, 2> savedTransforms; ///< Where a registration's transform goes, and its inverse.
   std::string relativeTo;
   bool replacesInputs = false;
   bool skipsExisting = false;

@@ -13,6 +13,7 @@
 #include "Messages.h"
 #include "Posix.h"
 #include "RunSummary.h"
+#include "SavedTransforms.h"
 #include "Targets.h"
 #include "files/Access.h"
 #include "files/Draft.h"
@@ -41,12 +42,15 @@ std::vector<Plane> PlanesAfter(const Image& input, const std::vector<Plane>& bef
 }
 
 Image PreviewOf(const Image& input, const std::vector<Plane>& before, const Image& output,
-                const Outcome& outcome, const Image& overlay, bool hasSteps) {
-  std::vector<Plane> after = PlanesAfter(input, before, output, outcome);
+                const Outcome& outcome, const Image& overlay, const FilterRequest& request) {
+  const bool hasSteps = !request.calls.empty();
+  const bool showsFixed = hasSteps && Registers(request.calls.back());
+  std::vector<Plane> after = showsFixed ? InTwoColours(CutPlanes(FixedImageOf(request)), CutPlanes(output))
+                                        : PlanesAfter(input, before, output, outcome);
   if (overlay.samples != nullptr) {
     Overlay(after, overlay);
   }
-  return hasSteps ? DrawPreview(before, after, outcome.keepsScale || outcome.isMask)
+  return hasSteps ? DrawPreview(before, after, !showsFixed && (outcome.keepsScale || outcome.isMask))
                   : DrawPreview(after, {}, false);
 }
 
@@ -91,6 +95,7 @@ void FilterFile(const Target& target, FilterRequest& request) {
   if (!request.preview.empty()) {
     InContext(previewing, [&] { previewDraft.emplace(request.preview, request.inputFiles); });
   }
+  const SavedTransforms transforms(request, target.input);
 
   show("reading", 0);
   Image image = InContext(reading, [&] { return source.Read(); });
@@ -104,19 +109,23 @@ void FilterFile(const Target& target, FilterRequest& request) {
                  WarningOf(target.output, WriteOptions{!request.leavesUncompressed}));
     });
   }
+  transforms.Write(result);
   if (previewDraft) {
     InContext(previewing, [&] {
-      WriteImage(PreviewOf(source.header, before, image, result, overlay, !request.calls.empty()),
-                 request.preview, *previewDraft, WarningOf(request.preview, WriteOptions{}));
+      WriteImage(PreviewOf(source.header, before, image, result, overlay, request), request.preview,
+                 *previewDraft, WarningOf(request.preview, WriteOptions{}));
     });
   }
 
   ShowProgress("");
   if (!request.isQuiet) {
-    std::cout << Escaped(draft ? target.output.string() : request.preview) << ": " << DescribeSize(image)
-              << ' ' << TypeName(image.type) << "; " << DescribeWork(request, result) << "; " << std::fixed
-              << std::setprecision(3) << std::chrono::duration<double>(Clock::now() - start).count()
-              << " s in all" << std::endl;
+    std::cout << Escaped((draft          ? target.output
+                          : previewDraft ? fs::path(request.preview)
+                                         : target.input)
+                             .string())
+              << ": " << DescribeSize(image) << ' ' << TypeName(image.type) << "; "
+              << DescribeWork(request, result) << "; " << std::fixed << std::setprecision(3)
+              << std::chrono::duration<double>(Clock::now() - start).count() << " s in all" << std::endl;
   }
 }
 
@@ -149,6 +158,7 @@ int Run(FilterRequest request) {
   const std::vector<Target> targets = PlanTargets(request);
   LoadAttachments(request);
   ProtectInputs(request, targets);
+  CheckSavedTransforms(request, targets);
   Prepare(request);
 
   int status = 0;

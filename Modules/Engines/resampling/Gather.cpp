@@ -87,8 +87,9 @@ Triple Moved(const Move& move, const Triple& point) {
 }
 
 bool Gather::IsAffine() const {
-  return !givesShift && std::all_of(moves.begin(), moves.end(),
-                                    [](const Move& move) { return move.kind == Move::Kind::Affine; });
+  return !givesShift && !movesEachPixel && std::all_of(moves.begin(), moves.end(), [](const Move& move) {
+    return move.kind == Move::Kind::Affine;
+  });
 }
 
 Triple Gather::Held(const Extent& pixel) const {

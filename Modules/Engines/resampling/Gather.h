@@ -69,6 +69,7 @@ struct Gather {
   bool extrapolates = false;
   bool addsField = false;  ///< The first move is an aligned field, whose pixel is added to the result.
   bool givesShift = false; ///< The result is how far the point has moved, and the first input is not read.
+  bool movesEachPixel = false; ///< Even where the moves are affine, as a metric does.
 
   /// The first of those images.
   Box FirstClass(Box input) const {

@@ -1,11 +1,9 @@
-#include "voxa/detail/filters/Resampling.h"
+#include "Filters/resampling/ResamplingSteps.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "Filters/Pairing.h"
-#include "Filters/StepParts.h"
-#include "voxa/detail/filters/Demons.h"
 #include "voxa/detail/filters/DiscreteGaussian.h"
 
 namespace voxa::detail {
@@ -26,12 +24,6 @@ void RequireAxes(const std::string& name, int dimension, const Grid& images) {
   if (IsTiltedSlice(images)) {
     throw ArgumentError(name + " cannot be used with a 2-D image that is tilted out of the x-y plane");
   }
-}
-
-const SecondImage& Other(const char* name, const ImageFacts& images, const Arguments& arguments) {
-  RequireAxes(name, arguments.Image(name).grid.dimension, images);
-  RequireAxes(name, images.dimension, arguments.Image(name).grid);
-  return arguments.Image(name);
 }
 
 /// The direction and the outer corner stay. So does the extent, as nearly as a whole number of pixels allows.
@@ -105,22 +97,6 @@ void ChooseInterpolation(const ImageFacts& images, const Arguments& arguments, b
       parameters.exceptions[axis] = axes[axis];
     }
   }
-}
-
-ResampleParameters Sampled(const Grid& grid, const ImageFacts& images, const Arguments& arguments,
-                           const StepContext& context) {
-  const double fill = arguments.Number("fill");
-  // The pixels of a wide type may have been narrowed, and with ITK's bits they stay so.
-  const PixelTraits& type = images.repeatsQuirks ? Traits(images.output) : context.stored;
-  if (fill < std::max(type.lowest, context.stored.lowest) || fill > type.highest) {
-    throw ArgumentError("fill is " + FormatNumber(fill) + ", which is no value of " +
-                        (images.repeatsQuirks ? TypeName(images.output) : type.name));
-  }
-  ResampleParameters parameters{grid, {}, Interpolation::Linear, AsStored(fill, images.output)};
-  ChooseInterpolation(images, arguments,
-                      context.contents.isLabels && !images.repeatsQuirks && !arguments.Has("reduce"),
-                      parameters);
-  return parameters;
 }
 
 bool Differ(const Matrix& a, const Matrix& b) {
@@ -221,7 +197,7 @@ Operation DescribeResample(const ImageFacts& images, const Arguments& arguments,
   if (grids > 1 || (grids == 0 && !arguments.Has("transform"))) {
     throw ArgumentError("give one of spacing, size and like, or a transform, or both");
   }
-  const Grid grid = arguments.Has("like") ? Other("like", images, arguments).grid
+  const Grid grid = arguments.Has("like") ? OtherImage("like", images, arguments).grid
                     : grids == 1          ? Rescaled(images, arguments)
                                           : Grid(images);
   ResampleParameters parameters = Sampled(grid, images, arguments, context);
@@ -250,7 +226,7 @@ Operation DescribeResample(const ImageFacts& images, const Arguments& arguments,
 }
 
 Operation DescribeWarp(const ImageFacts& images, const Arguments& arguments, StepContext& context) {
-  const SecondImage& field = Other("field", images, arguments);
+  const SecondImage& field = OtherImage("field", images, arguments);
   const PixelFormat format = field.pixels.host.format;
   if (Traits(format.type).isInteger || format.components != images.dimension) {
     throw ArgumentError("field must have a real component for each axis");
@@ -261,26 +237,49 @@ Operation DescribeWarp(const ImageFacts& images, const Arguments& arguments, Ste
   return Warp(images, parameters);
 }
 
-Operation DescribeDemons(const ImageFacts& images, const Arguments& arguments, StepContext& context) {
-  const SecondImage& fixed = Other("fixed", images, arguments);
+} // namespace
+
+const SecondImage& OtherImage(const char* name, const ImageFacts& images, const Arguments& arguments) {
+  RequireAxes(name, arguments.Image(name).grid.dimension, images);
+  RequireAxes(name, images.dimension, arguments.Image(name).grid);
+  return arguments.Image(name);
+}
+
+const SecondImage& FixedImage(const ImageFacts& images, const Arguments& arguments) {
+  const SecondImage& fixed = OtherImage("fixed", images, arguments);
   if (fixed.pixels.host.format.components != 1) {
     throw ArgumentError("fixed must have one value a pixel");
   }
-  if (MissesImage(images, {fixed.grid, {}})) {
-    context.warnings.emplace_back("fixed lies wholly outside the image, so the field is 0");
-  }
-  const auto sigma = [&](const char* name) {
-    const Triple values = arguments.PerAxis(name, images);
-    return values == Triple{} ? std::nullopt : std::optional(values);
-  };
-  DemonsParameters parameters{
-      images,         fixed.grid,           fixed.pixels.host.format.type, fixed.grid.Bounds(),
-      sigma("sigma"), sigma("update-sigma")};
-  parameters.usesMovingGradient = arguments.Flag("moving-gradient");
-  return Demons(parameters, fixed.pixels, std::nullopt, std::llround(arguments.Number("iterations")));
+  return fixed;
 }
 
-} // namespace
+std::vector<Parameter> SamplingParameters() {
+  const Declared interpolation = Choice("interpolation",
+                                        "Nearest and label copy values, and the others blend them; one, or "
+                                        "one for each of the input's axes",
+                                        {"linear", "nearest", "cubic", "label", "lanczos"})
+                                     .PerAxis()
+                                     .Otherwise("label for an image that says it is labels, else linear");
+  const Declared fill =
+      Real("fill", "The value outside the image; may be NaN for real pixels").In(kValues).OrNaN().Default(0);
+  return {interpolation, fill};
+}
+
+ResampleParameters Sampled(const Grid& grid, const ImageFacts& images, const Arguments& arguments,
+                           const StepContext& context) {
+  const double fill = arguments.Number("fill");
+  // The pixels of a wide type may have been narrowed, and with ITK's bits they stay so.
+  const PixelTraits& type = images.repeatsQuirks ? Traits(images.output) : context.stored;
+  if (fill < std::max(type.lowest, context.stored.lowest) || fill > type.highest) {
+    throw ArgumentError("fill is " + FormatNumber(fill) + ", which is no value of " +
+                        (images.repeatsQuirks ? TypeName(images.output) : type.name));
+  }
+  ResampleParameters parameters{grid, {}, Interpolation::Linear, AsStored(fill, images.output)};
+  ChooseInterpolation(images, arguments,
+                      context.contents.isLabels && !images.repeatsQuirks && !arguments.Has("reduce"),
+                      parameters);
+  return parameters;
+}
 
 bool OnlyPicksPixels(const Arguments& arguments, bool keepsLabels) {
   if (!arguments.Has("interpolation")) {
@@ -295,14 +294,7 @@ bool OnlyPicksPixels(const Arguments& arguments, bool keepsLabels) {
 
 std::vector<Step> ResamplingSteps() {
   using Kind = Parameter::Kind;
-  const Declared interpolation = Choice("interpolation",
-                                        "Nearest and label copy values, and the others blend them; one, or "
-                                        "one for each of the input's axes",
-                                        {"linear", "nearest", "cubic", "label", "lanczos"})
-                                     .PerAxis()
-                                     .Otherwise("label for an image that says it is labels, else linear");
-  const Declared fill =
-      Real("fill", "The value outside the image; may be NaN for real pixels").In(kValues).OrNaN().Default(0);
+  const std::vector<Parameter> sampling = SamplingParameters();
   const Declared keepsComponents =
       Flag("no-reorient", "Move vectors, tensors and diffusion data without turning them");
   const char* const same = "the input's";
@@ -317,7 +309,7 @@ std::vector<Step> ResamplingSteps() {
         Declared(Kind::Transform, "transform",
                  "From output points to input points, in LPS. Of several, the first acts first")
             .Otherwise("none"),
-        interpolation, fill, keepsComponents,
+        sampling[0], sampling[1], keepsComponents,
         Flag("antialias", "Smooth first, along the axes that become coarser"),
         Choice("reduce", "Give the number of the greatest component or volume, as for class probabilities",
                {"argmax"})
@@ -327,20 +319,9 @@ std::vector<Step> ResamplingSteps() {
        "Warp",
        "The image where a displacement field points, on the field's grid",
        Yields::Rounded,
-       {Declared(Kind::Image, "field", "Displacements in physical units, in LPS"), interpolation, fill,
+       {Declared(Kind::Image, "field", "Displacements in physical units, in LPS"), sampling[0], sampling[1],
         keepsComponents},
-       DescribeWarp},
-      {"demons",
-       "DemonsRegistration",
-       "The displacement field that warps the image onto a fixed one",
-       Yields::Float,
-       {Declared(Kind::Image, "fixed", "The image to match, whose grid the field takes"),
-        Integer("iterations", "How many").From(0, 1e9).Default(10),
-        Real("sigma", "Smooths the field; 0 for not at all").PerAxis().In(kPixels).From(0, 25).Default(1),
-        Real("update-sigma", "Smooths each update likewise").PerAxis().In(kPixels).From(0, 25).Default(0),
-        Flag("moving-gradient", "Follow the gradient of the moving image, not of the fixed one")},
-       DescribeDemons,
-       Components::Displacement}};
+       DescribeWarp}};
   steps.front().joinsWith = "reduce";
   for (Step& step : steps) {
     step.regrids = true;

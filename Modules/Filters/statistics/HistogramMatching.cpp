@@ -7,6 +7,7 @@
 #include "Filters/Pairing.h"
 #include "Filters/StepParts.h"
 #include "Filters/statistics/Percentiles.h"
+#include "Filters/statistics/QuantileMatching.h"
 #include "voxa/detail/filters/Histograms.h"
 
 namespace voxa::detail {
@@ -165,18 +166,22 @@ Operation DescribeMatching(const ImageFacts& images, const Arguments& arguments,
     return HistogramMatching(typed, {images.input, 256, points}, reference);
   }
   typed.output = FitsFloat(paired.Type()) ? images.output : PixelType::Float64;
-  const auto measure = [=, isAboveMean = arguments.Flag("above-mean")](const Surveyor& surveyor) {
-    const std::vector<double> to =
-        ExactQuantiles(surveyor, {reference.host.format.type, 1}, points, isAboveMean);
-    if (std::isnan(to[0])) {
-      throw ArgumentError("reference has no finite pixel");
-    }
-    return ExactLines(ExactQuantiles(surveyor, {images.input}, points, isAboveMean), to);
-  };
-  return Matching(typed, {8, measure, {}}, &reference);
+  return QuantileMatching(typed, reference, "reference", points, arguments.Flag("above-mean"));
 }
 
 } // namespace
+
+Operation QuantileMatching(const ImageFacts& images, const Array& reference, const std::string& name,
+                           std::size_t points, bool isAboveMean) {
+  const auto measure = [=, type = reference.host.format.type](const Surveyor& surveyor) {
+    const std::vector<double> to = ExactQuantiles(surveyor, {type, 1}, points, isAboveMean);
+    if (std::isnan(to[0])) {
+      throw ArgumentError(name + " has no finite pixel");
+    }
+    return ExactLines(ExactQuantiles(surveyor, {images.input}, points, isAboveMean), to);
+  };
+  return Matching(images, {8, measure, {}}, &reference);
+}
 
 Operation HistogramMatching(const ImageFacts& images, const Parameters& parameters,
                             const std::variant<Array, PlainHistogram>& reference) {

@@ -5,6 +5,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 
+#include "Filters/registration/Registration.h"
 #include "RunOptions.h"
 #include "Units.h"
 
@@ -16,6 +17,19 @@ using Span = std::pair<Extent, Extent>; ///< A box's start and size.
 std::optional<Span> PartRead(const Chain& chain, const Extent& start, const Extent& size) {
   const std::optional<Box> part = chain.PartRead({start, size});
   return part ? std::optional(Span(part->start, part->size)) : std::nullopt;
+}
+
+/// The linear map and its inverse, each as a matrix and an offset; any fields; and the metric.
+auto PlainAlignment(const Chain& chain) {
+  const Alignment& alignment = *chain.GetAlignment();
+  const Affine inverse = alignment.Backward().moves.front().map;
+  std::vector<SharedSeries> fields;
+  fields.reserve(alignment.fields.size());
+  for (const Array& field : alignment.fields) {
+    fields.push_back({{field}});
+  }
+  return std::tuple(std::pair(alignment.linear.matrix, alignment.linear.offset),
+                    std::pair(inverse.matrix, inverse.offset), fields, alignment.metric);
 }
 
 /// Gives the runs and the misfits, and with no output the result, which is then wanted on the device.
@@ -62,6 +76,7 @@ void BindChains(nb::module_& module) {
       .def_prop_ro("warnings", &Chain::Warnings)
       .def_prop_ro("ignores_axis_order", &Chain::IgnoresAxisOrder)
       .def_prop_ro("halo", &Chain::Halo)
+      .def("alignment", PlainAlignment)
       .def("part_read", PartRead)
       .def("run", Run, nb::arg("input"), nb::arg("output").none(), nb::arg("start"), nb::arg("backend"),
            nb::arg("check"));

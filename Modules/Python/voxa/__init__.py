@@ -14,6 +14,7 @@ from ._device_image import DeviceImage, to_device
 from ._files import read, write
 from ._image import Image
 from ._label_tables import compare, label_statistics
+from ._registration import Registration, register
 from ._runtime import (
     DeviceInfo,
     RunReport,
@@ -30,6 +31,7 @@ __all__ = [
     "DeviceImage",
     "DeviceInfo",
     "Image",
+    "Registration",
     "RunReport",
     "Statistics",
     "compare",
@@ -37,6 +39,7 @@ __all__ = [
     "label_statistics",
     "last_run",
     "read",
+    "register",
     "release_cached_memory",
     "set_cache_limit",
     "statistics",

@@ -152,6 +152,11 @@ class Chain:
         itk_exact: bool,
         /,
     ) -> None: ...
+    def alignment(
+        self,
+    ) -> tuple[
+        tuple[list[list[float]], list[float]], tuple[list[list[float]], list[float]], list[Series], float
+    ]: ...
     def part_read(
         self, start: Sequence[int], size: Sequence[int], /
     ) -> tuple[Sequence[int], Sequence[int]] | None: ...

@@ -12,7 +12,7 @@ from ._job import Job, Plan
 from ._table import STEPS
 
 
-def _prepare(
+def prepare(
     step: str,
     /,
     image: Any,
@@ -37,18 +37,18 @@ def _prepare(
     colours = layout.container.coloured(np.asarray(pixels))
     if isinstance(image, _device_image.DeviceImage):
         colours = _device_image.to_device(colours)
-    return _prepare(step, colours, None, channel_axis, backend, itk_exact, **arguments)
+    return prepare(step, colours, None, channel_axis, backend, itk_exact, **arguments)
 
 
 def _apply(step: str, signature: inspect.Signature, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     if plan := _recent.recall(step, args, kwargs):
-        return _run(plan, args[0])
+        return run(plan, args[0])
 
     try:
         arguments = signature.bind(*args, **kwargs).arguments
     except TypeError as error:
         raise TypeError(f"{step}(): {error}") from None
-    job, pixels = _prepare(step, **arguments)
+    job, pixels = prepare(step, **arguments)
     if not _containers.is_dask_array(pixels) and any(
         _containers.is_dask_array(other.pixels) for other in job.paired()
     ):
@@ -64,15 +64,15 @@ def _apply(step: str, signature: inspect.Signature, args: tuple[Any, ...], kwarg
             if is_on_device
             else _arrays.to_series(pixels, job.layout.axes_from_x)
         )
-        return _run(Plan(job, series.type), pixels, series)
+        return run(Plan(job, series.type), pixels, series)
     sample_type = _arrays.sample_type(job.layout.dtype)
     plan = Plan(job, pixels._series.type if is_on_device else _core.working_type(sample_type))
     if args and (pixels is args[0] or not is_on_device):  # A palette may have changed it.
         _recent.remember(step, args, kwargs, plan)
-    return _run(plan, pixels)
+    return run(plan, pixels)
 
 
-def _run(plan: Plan, pixels: Any, series: _core.Series | None = None) -> Any:
+def run(plan: Plan, pixels: Any, series: _core.Series | None = None) -> Any:
     plan.warn()
     if STEPS[plan.job.step].takes_field and not _device_image.is_one_volume(pixels):
         layout = plan.job.layout
@@ -100,4 +100,4 @@ def _make_function(step: str) -> Callable[..., Any]:
     return function
 
 
-FUNCTIONS = {step: _make_function(step) for step in STEPS}
+FUNCTIONS = {step: _make_function(step) for step in STEPS if step != "register"}

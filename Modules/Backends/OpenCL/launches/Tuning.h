@@ -91,6 +91,11 @@ inline constexpr TileShapes kFlatWarpTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 3
 inline constexpr int kGatherDepth = 2;
 inline constexpr TileShapes kForceTiles = {{{128, 32, 1}, {64, 32, 1}, {32, 32, 1}}};
 
+/// Each work-group fills a joint histogram of its own, from at least so many points.
+inline constexpr std::int64_t kTableThreads = 64;
+inline constexpr std::int64_t kLeastTablePoints = 256;
+inline constexpr std::uint64_t kLargestTableScratch = std::uint64_t{32} << 20;
+
 inline constexpr std::int64_t kLargestNarrowRadius = 2;
 
 /// Beyond this, the sums along z no longer fit in registers.

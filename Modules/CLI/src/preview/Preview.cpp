@@ -117,4 +117,21 @@ Image DrawPreview(const std::vector<Plane>& before, const std::vector<Plane>& af
   return picture;
 }
 
+std::vector<Plane> InTwoColours(const std::vector<Plane>& first, const std::vector<Plane>& second) {
+  const std::array windows = {Window(first), Window(second)};
+  std::vector<Plane> planes = second;
+  for (std::size_t index = 0; index < planes.size(); ++index) {
+    Plane& plane = planes[index];
+    plane.channels = 3;
+    plane.values.resize(3 * first[index].values.size());
+    for (std::size_t sample = 0; sample < plane.values.size(); ++sample) {
+      const std::size_t side = sample % 3 == 1 ? 1 : 0;
+      const auto [black, white] = windows[side];
+      const double share = ((side == 0 ? first : second)[index].values[sample / 3] - black) / (white - black);
+      plane.values[sample] = share > 0 ? std::min(share, 1.0) : 0;
+    }
+  }
+  return planes;
+}
+
 } // namespace voxa::detail::cli

@@ -8,4 +8,7 @@ namespace voxa::detail::cli {
 /// none after.
 Image DrawPreview(const std::vector<Plane>& before, const std::vector<Plane>& after, bool sharesWindow);
 
+/// Planes on one grid, the first in magenta and the second in green. They are grey where they agree.
+std::vector<Plane> InTwoColours(const std::vector<Plane>& first, const std::vector<Plane>& second);
+
 } // namespace voxa::detail::cli

@@ -84,4 +84,35 @@ std::vector<StoredTransform> ReadHdf5Transforms(const std::filesystem::path& pat
   throw Error("it is truncated or corrupt: " + error.getDetailMsg());
 }
 
+void WriteHdf5Transforms(const std::vector<StoredTransform>& transforms,
+                         const std::filesystem::path& path) try {
+  constexpr hsize_t kMostInDouble = 12; // More are a field, which has only the digits of float.
+  H5::Exception::dontPrint();
+  H5::H5File file(path.c_str(), H5F_ACC_TRUNC);
+  {
+    const H5::Group all = file.createGroup("TransformGroup");
+    for (std::size_t number = 0; number < transforms.size(); ++number) {
+      const StoredTransform& transform = transforms[number];
+      const H5::Group group = all.createGroup(std::to_string(number));
+      const auto add = [&](const char* name, const H5::DataType& type, hsize_t count) {
+        return group.createDataSet(name, type, H5::DataSpace(1, &count));
+      };
+      const H5::StrType text(H5::PredType::C_S1, H5T_VARIABLE);
+      add("TransformType", text, 1).write(transform.type, text);
+      if (transform.parameters && transform.fixedParameters) {
+        const H5::PredType& doubles = H5::PredType::NATIVE_DOUBLE;
+        const hsize_t count = transform.parameters->size();
+        add("TransformFixedParameters", doubles, transform.fixedParameters->size())
+            .write(transform.fixedParameters->data(), doubles);
+        add("TransformParameters", count > kMostInDouble ? H5::PredType::NATIVE_FLOAT : doubles, count)
+            .write(transform.parameters->data(), doubles);
+      }
+    }
+  }
+  file.flush(H5F_SCOPE_GLOBAL);
+  file.close();
+} catch (const H5::Exception& error) {
+  throw Error("HDF5 failed, and the disk may be full: " + error.getDetailMsg());
+}
+
 } // namespace voxa::detail::formats

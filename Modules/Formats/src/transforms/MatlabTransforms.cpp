@@ -74,4 +74,22 @@ std::vector<StoredTransform> ReadMatlabTransforms(const std::filesystem::path& p
   return transforms;
 }
 
+void WriteMatlabTransforms(const std::vector<StoredTransform>& transforms,
+                           const std::filesystem::path& path) {
+  File file(path, "wb");
+  const auto addVariable = [&](const std::string& name, const std::vector<double>& numbers) {
+    const std::array<std::uint32_t, 5> header = {kIsBigEndianMachine ? 1000 : 0,
+                                                 static_cast<std::uint32_t>(numbers.size()), 1, 0,
+                                                 static_cast<std::uint32_t>(name.size() + 1)};
+    file.Write(header.data(), sizeof header);
+    file.Write(name.c_str(), name.size() + 1);
+    file.Write(numbers.data(), numbers.size() * sizeof(double));
+  };
+  for (const StoredTransform& transform : transforms) {
+    addVariable(transform.type, transform.parameters.value());
+    addVariable("fixed", transform.fixedParameters.value());
+  }
+  file.Close();
+}
+
 } // namespace voxa::detail::formats

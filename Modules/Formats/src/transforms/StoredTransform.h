@@ -19,4 +19,9 @@ std::vector<StoredTransform> ReadTextTransforms(const std::filesystem::path& pat
 std::vector<StoredTransform> ReadMatlabTransforms(const std::filesystem::path& path);
 std::vector<StoredTransform> ReadHdf5Transforms(const std::filesystem::path& path);
 
+/// Each record has both its lists of numbers, unless it is a composite's.
+void WriteTextTransforms(const std::vector<StoredTransform>& transforms, const std::filesystem::path& path);
+void WriteMatlabTransforms(const std::vector<StoredTransform>& transforms, const std::filesystem::path& path);
+void WriteHdf5Transforms(const std::vector<StoredTransform>& transforms, const std::filesystem::path& path);
+
 } // namespace voxa::detail::formats

@@ -1,4 +1,5 @@
 #include "Core/Environment.h"
+#include "Filters/Steps.h"
 #include "files/Text.h"
 #include "transforms/StoredTransform.h"
 #include "voxa/detail/Error.h"
@@ -65,6 +66,25 @@ std::vector<StoredTransform> ReadTextTransforms(const std::filesystem::path& pat
     throw Error("it is truncated: it ends where a transform should begin");
   }
   return transforms;
+}
+
+void WriteTextTransforms(const std::vector<StoredTransform>& transforms, const std::filesystem::path& path) {
+  std::string text = "#Insight Transform File V1.0\n";
+  const auto addNumbers = [&](const char* key, const std::vector<double>& numbers) {
+    text += key;
+    for (const double number : numbers) {
+      text += " " + FormatNumber(number);
+    }
+    text += '\n';
+  };
+  for (std::size_t number = 0; number < transforms.size(); ++number) {
+    text += "#Transform " + std::to_string(number) + "\nTransform: " + transforms[number].type + "\n";
+    addNumbers("Parameters:", transforms[number].parameters.value());
+    addNumbers("FixedParameters:", transforms[number].fixedParameters.value());
+  }
+  File file(path, "wb");
+  file.Write(text);
+  file.Close();
 }
 
 } // namespace voxa::detail::formats

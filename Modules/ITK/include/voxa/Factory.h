@@ -46,7 +46,7 @@ void RegisterOverride() {
 /** Undoes both. Filters that exist already stay Voxa's. */
 void UnregisterOverrides();
 
-/** The last run of a filter, if it is Voxa's and has run. */
-std::optional<RunReport> FindLastRun(const itk::ProcessObject* filter);
+/** The last run of a filter, a metric or a registration method, if it is Voxa's and has run. */
+std::optional<RunReport> FindLastRun(const itk::Object* object);
 
 } // namespace voxa

@@ -100,6 +100,13 @@ public:
   /// Waits for a result.
   void Await(Array& array);
 
+  /// Gives a result its pixels on the host too.
+  void Show(Array& array);
+
+  /// The steps so far will not be repeated. If the device then fails, a result that it alone held is lost,
+  /// and a step that reads it throws DeviceError.
+  void Forget();
+
   /// Brings an image into `buffer`, and any table to the host. No other earlier result may be used
   /// afterwards.
   void Fetch(Array& image, const Volume& buffer, Array& table);

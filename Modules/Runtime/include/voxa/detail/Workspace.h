@@ -33,6 +33,9 @@ public:
   }
   std::vector<double> Read(const Array& table) { return m_Executor.Read(table); }
 
+  /// For a procedure that takes steps, and whose parts also serve outside one.
+  Executor& GetExecutor() const { return m_Executor; }
+
   /// Gives a result its pixels on the host too.
   void Show(Array& image) const { Refresh(image, m_Threads); }
 

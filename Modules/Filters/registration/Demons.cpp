@@ -6,6 +6,7 @@
 #include "Engines/demons/Demons.h"
 #include "Engines/expression/Expression.h"
 #include "Engines/fields/FieldUpdates.h"
+#include "Filters/pointwise/Formulas.h"
 #include "Filters/smoothing/Weights.h"
 #include "voxa/detail/Error.h"
 #include "voxa/detail/LoopState.h"
@@ -145,6 +146,12 @@ Graph SymmetricIteration(const DemonsParameters& parameters, const SymmetricDemo
   Graph graph = StartGraph(parameters);
   const Value warped = AddWarped(graph, parameters);
   Value update = graph.Add(ForceOf(parameters, symmetric), {warped, kFixed}, format);
+  if (!parameters.moving.repeatsQuirks) {
+    Formula formula = FormulaIn(format.type);
+    const Formula::Term isFinite = formula.IsFinite(kPixel);
+    const Formula::Term confined = formula.Select(isFinite, kPixel, formula.Constant(0));
+    update = graph.Add(Expression{formula, confined}, {update}, format);
+  }
   const Value sums = AddSymmetricSums(graph, parameters, warped, update);
   update = parameters.updateSigma ? AddSmoothing(graph, parameters, parameters.updateSigma, update) : update;
   if (symmetric.update == Update::Exponential) {

@@ -1,0 +1,56 @@
+#include <algorithm>
+#include <cmath>
+
+#include "Engines/metrics/Parzen.h"
+#include "Engines/metrics/Slopes.h"
+
+namespace voxa::detail {
+namespace {
+
+Box SampleOfDomain(const Box& domain) {
+  return Intersect(domain, {domain.start, {35, 7, 5}});
+}
+
+} // namespace
+
+EngineFacts FactsOf(const Slopes& slopes) {
+  EngineFacts facts({Window{}, Whole{}, Window{}}, 400, PixelType::Float64);
+  // The sample's image lies where its points go.
+  facts.sample = [&slopes](const Task& real) {
+    Task sample = real;
+    sample.output.box = sample.box = sample.bounds = SampleOfDomain(real.bounds);
+    for (Volume& input : sample.inputs) {
+      input.box = sample.bounds;
+    }
+    const Triple index = slopes.toIndex(slopes.toImage(slopes.toPoint(ToTriple(sample.box.start))));
+    for (int axis = 0; axis < real.output.format.components; ++axis) {
+      sample.inputs[1].box.start[axis] = std::llround(std::fmin(std::fmax(index[axis], -1e6), 1e6)) - 7;
+      sample.inputs[1].box.size[axis] = 15;
+    }
+    return sample;
+  };
+  return facts;
+}
+
+EngineFacts FactsOf(const JointHistogram& histogram) {
+  const Box table{{}, {histogram.Columns(), histogram.parzen.Cells(), 1}};
+  const double steps = (histogram.dimension > 0 ? 120 : 50) * static_cast<double>(histogram.points);
+  EngineFacts facts({Window{{kWholeLine, kWholeLine, kWholeLine}}, Whole{}, Whole{}, Whole{}},
+                    steps / static_cast<double>(table.Pixels()), PixelType::Float64);
+  facts.bounds = [table](const Box& /*domain*/) { return table; };
+  facts.sample = [](const Task& real) {
+    Task sample = real;
+    sample.bounds = SampleOfDomain(real.bounds);
+    for (Volume& input : sample.inputs) {
+      input.box = sample.bounds;
+    }
+    return sample;
+  };
+  return facts;
+}
+
+EngineFacts FactsOf(const ParzenWeights& /*weights*/) {
+  return {{}, 50, PixelType::Float64};
+}
+
+} // namespace voxa::detail

@@ -1,0 +1,98 @@
+#include <cmath>
+
+#include "Backends/CPU/Runs.h"
+#include "Engines/metrics/Slopes.h"
+#include "Engines/resampling/Sampler.h"
+
+namespace voxa::detail::cpu {
+namespace {
+
+class SlopeWorker {
+public:
+  SlopeWorker(const Slopes& slopes, const Task& task, const Extent& /*largestPiece*/)
+      : m_Slopes(slopes),
+        m_Task(task),
+        m_Dimension(task.output.format.components),
+        m_Source{{Interpolation::Linear, m_Dimension}, task.inputs[1], task.inputs[1].box} {
+    m_Source.sampling.fill = NAN;
+  }
+
+  void operator()(const Box& piece) const {
+    ForEachRow(piece, [&](Extent first) {
+      for (; first[0] < piece.End(0); first[0] += kSampleRun) {
+        ComputeRun(first, std::min(kSampleRun, piece.End(0) - first[0]));
+      }
+    });
+  }
+
+private:
+  enum Row { kWeights, kBefore, kInside, kAside, kResults, kRows = kResults + 3 };
+
+  void ComputeRun(const Extent& first, std::int64_t count) const {
+    double* const weights = m_Scratch[kWeights];
+    m_Rows.load(m_Task.inputs[0].At(first), m_Task.inputs[0].format.type, count, 1, weights);
+    if (!m_Slopes.isWeighted) {
+      std::for_each_n(weights, count, [](double& weight) { weight = weight * 0 + 1; });
+    }
+    if (std::none_of(weights, weights + count, [](double weight) { return std::abs(weight) > 0; })) {
+      std::fill_n(m_Task.output.At(first), count * m_Task.output.format.Bytes(), std::byte{});
+      return;
+    }
+    const Places points = m_Points.Get();
+    m_Samples.lay(m_Slopes.toPoint, first, count, points);
+    if (m_Task.inputs.size() > 2) {
+      m_Samples.shift(m_Task.inputs[2].At(first), m_Task.inputs[2].format, count, points);
+    }
+    m_Samples.map(m_Slopes.toImage, points, count, points);
+
+    const std::array<double*, 3> results = {m_Scratch[kResults], m_Scratch[kResults + 1],
+                                            m_Scratch[kResults + 2]};
+    const bool isGradient = m_Source.image.format.components > 1;
+    if (isGradient) {
+      m_Samples.map(m_Slopes.toIndex, points, count, m_Indices.Get());
+      SampleVectors(m_Source, m_Indices, count, results.data());
+    }
+    for (int axis = 0; axis < m_Dimension; ++axis) {
+      double* const result = results[axis];
+      const double gain = m_Slopes.gains[axis] / (isGradient ? 1 : m_Slopes.spacing[axis]);
+      const double* const before = m_Scratch[kBefore];
+      if (!isGradient) {
+        ReadAside(axis, -0.5, count, m_Scratch[kBefore]);
+        ReadAside(axis, 0.5, count, result);
+      }
+      for (std::int64_t i = 0; i < count; ++i) {
+        const double slope = (result[i] - before[i]) * gain * weights[i];
+        result[i] = slope - slope == 0 ? slope : 0;
+      }
+    }
+    m_Rows.store(results.data(), count, m_Task.output.format, m_Task.output.At(first));
+  }
+
+  /// Reads the image so many spacings from the points, along an axis of space.
+  void ReadAside(int axis, double spacings, std::int64_t count, double* out) const {
+    Places points = m_Points.Get();
+    std::transform(points[axis], points[axis] + count, m_Scratch[kAside],
+                   [shift = spacings * m_Slopes.spacing[axis]](double place) { return place + shift; });
+    points[axis] = m_Scratch[kAside];
+    m_Samples.map(m_Slopes.toIndex, points, count, m_Indices.Get());
+    Sample(m_Source, m_Indices, count, out, m_Scratch[kInside]);
+  }
+
+  const RowFunctions<double>& m_Rows = Rows<double>();
+  const SampleFunctions& m_Samples = SampleRows();
+  const Slopes& m_Slopes;
+  const Task& m_Task;
+  int m_Dimension;
+  Source m_Source;
+  PlaceBuffer m_Points;
+  PlaceBuffer m_Indices;
+  RowBuffer<double> m_Scratch{kSampleRun, kRows};
+};
+
+} // namespace
+
+void Run(const Slopes& slopes, const Task& task, const Threads& threads) {
+  ForEachPiece<SlopeWorker>(PlanPieces(task.box, threads.count), slopes, task, threads);
+}
+
+} // namespace voxa::detail::cpu
