@@ -17,16 +17,22 @@ Picture Shaded(Random& random, int dimension, const Geometry& geometry) {
   const Box& box = picture.box;
   const double slope = random.Real(-0.5, 0.5);
   ForEachIndex(box, [&](const Extent& index) {
-    const auto along = [&](int axis) { return static_cast<double>(index[axis] - box.start[axis]) / static_cast<double>(box.size[axis]); };
-    const double tissue = std::floor(1.5 + 1.9 * std::sin(9 * along(0)) * std::cos(11 * along(1) + 5 * along(2)) + 0.5);
+    const auto along = [&](int axis) {
+      return static_cast<double>(index[axis] - box.start[axis]) / static_cast<double>(box.size[axis]);
+    };
+    const double tissue =
+        std::floor(1.5 + 1.9 * std::sin(9 * along(0)) * std::cos(11 * along(1) + 5 * along(2)) + 0.5);
     const double shading = std::exp(slope * along(0) - 0.3 * along(1) * along(1) + 0.2 * along(2));
-    picture.values.push_back(static_cast<float>(tissue > 0 ? (60 * tissue + random.Real(0, 9)) * shading : 0));
+    picture.values.push_back(
+        static_cast<float>(tissue > 0 ? (60 * tissue + random.Real(0, 9)) * shading : 0));
   });
   return picture;
 }
 
 Picture MaskOf(Picture picture, double least) {
-  std::transform(picture.values.begin(), picture.values.end(), picture.values.begin(), [=](double value) { return value > 2 * least ? 2 : value > least ? 1 : 0; });
+  std::transform(picture.values.begin(), picture.values.end(), picture.values.begin(), [=](double value) {
+    return value > 2 * least ? 2 : value > least ? 1 : 0;
+  });
   return picture;
 }
 
@@ -61,7 +67,8 @@ Seen Watch(Stock<TImage>& filter, const Picture& image, const std::function<void
 
 /// Only the pixels above `least` are compared.
 template <typename TImage>
-void CheckN4(const Picture& image, double least, bool hasFixedCounts, const std::function<void(Stock<TImage>&)>& program) {
+void CheckN4(const Picture& image, double least, bool hasFixedCounts,
+             const std::function<void(Stock<TImage>&)>& program) {
   const Seen expected = Watch<TImage>(*Stock<TImage>::New(), image, program);
   for (const Backend backend : AcceleratedBackends()) {
     INFO(backend);
@@ -77,7 +84,8 @@ void CheckN4(const Picture& image, double least, bool hasFixedCounts, const std:
     double ofField = 0;
     for (std::size_t pixel = 0; pixel < image.values.size(); ++pixel) {
       if (image.values[pixel] > least) {
-        ofPixels = std::max(std::abs(actual.result.values[pixel] / expected.result.values[pixel] - 1), ofPixels);
+        ofPixels =
+            std::max(std::abs(actual.result.values[pixel] / expected.result.values[pixel] - 1), ofPixels);
         ofField = std::max(std::abs(actual.field.values[pixel] - expected.field.values[pixel]), ofField);
       }
     }
@@ -107,7 +115,8 @@ void SetMask(Stock<TImage>& filter, const Picture& image, double least) {
 TEMPLATE_TEST_CASE("N4 matches stock on random cases, with its events and its lattice", "[n4]", Solid, Flat) {
   constexpr int kDimension = TestType::ImageDimension;
   ForEachSeed(10, [](Random& random) {
-    const Geometry geometry = RandomTrial(random, kDimension, PixelType::UInt8, {kDimension == 3 ? 12 : 40, 6000}).input.geometry;
+    const Geometry geometry =
+        RandomTrial(random, kDimension, PixelType::UInt8, {kDimension == 3 ? 12 : 40, 6000}).input.geometry;
     const Picture image = Shaded(random, kDimension, geometry);
     const std::array flags = {random.Chance(0.7), random.Chance(0.3), random.Chance(0.3), random.Chance(0.2)};
     const auto levels = static_cast<unsigned int>(random.Integer(1, 3));
@@ -158,8 +167,11 @@ TEST_CASE("N4 refuses what stock refuses", "[n4]") {
     return std::string();
   };
   const std::vector<std::function<void(Stock<Flat>&)>> spoilers = {
-      [](auto& filter) { filter.SetNumberOfFittingLevels(2); }, [](auto& filter) { filter.SetSplineOrder(4); },
-      [&](auto& filter) { SetMask<Flat>(filter, Shaded(random, 2, {{{}, {21, 20, 1}}}), 0); }};
+      [](auto& filter) { filter.SetNumberOfFittingLevels(2); },
+      [](auto& filter) { filter.SetSplineOrder(4); },
+      [&](auto& filter) {
+        SetMask<Flat>(filter, Shaded(random, 2, {{{}, {21, 20, 1}}}), 0);
+      }};
   for (const auto& spoil : spoilers) {
     const std::string expected = errorOf(*Stock<Flat>::New(), spoil);
     CHECK_FALSE(expected.empty());
@@ -177,7 +189,8 @@ TEST_CASE("N4 matches stock on real volumes", "[n4][shared]") {
     const Box& box = trial.input.box;
     Picture image{3, {}, {{{}, {box.size[0] / 3, box.size[1] / 3, box.size[2] / 3}}}, {}, {}};
     ForEachIndex(image.box = image.geometry.largest, [&](const Extent& at) {
-      image.values.push_back(trial.input.values[((3 * at[2] * box.size[1]) + 3 * at[1]) * box.size[0] + 3 * at[0]]);
+      image.values.push_back(
+          trial.input.values[((3 * at[2] * box.size[1]) + 3 * at[1]) * box.size[0] + 3 * at[0]]);
     });
     const double least = *std::max_element(image.values.begin(), image.values.end()) / 10;
     for (const float threshold : {0.0F, 0.001F}) {

@@ -13,7 +13,8 @@
 namespace voxa::testing {
 namespace {
 
-template <typename TFixed, typename TMoving, typename TReal, unsigned int VDimension, template <typename, typename, typename> class TFilter = DemonsRegistrationFilter>
+template <typename TFixed, typename TMoving, typename TReal, unsigned int VDimension,
+          template <typename, typename, typename> class TFilter = DemonsRegistrationFilter>
 struct Registration {
   static constexpr int kDimension = VDimension;
   using Fixed = itk::Image<TFixed, VDimension>;
@@ -26,7 +27,8 @@ struct Registration {
 using Solid = Registration<float, float, float, 3>;
 using Flat = Registration<unsigned char, short, double, 2>;
 using Diffeomorphic = Registration<float, float, float, 3, DiffeomorphicDemonsRegistrationFilter>;
-using FastSymmetric = Registration<unsigned char, short, double, 2, FastSymmetricForcesDemonsRegistrationFilter>;
+using FastSymmetric =
+    Registration<unsigned char, short, double, 2, FastSymmetricForcesDemonsRegistrationFilter>;
 
 /// Soft blobs in space, with a little noise.
 Picture Blobs(Random& random, int dimension, const Geometry& geometry, double shift) {

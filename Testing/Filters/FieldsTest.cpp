@@ -41,8 +41,9 @@ TEMPLATE_TEST_CASE("An operator on vectors matches stock", "[fields]", Solid, Fl
     weights.SetDirection(random.Integer(0, TestType::ImageDimension - 1));
     weights.SetVariance(random.Real(0.2, 9));
     weights.CreateDirectional();
-    CheckClass<VectorNeighborhoodOperatorImageFilter<TestType, TestType>>(FieldTrial<TestType>(random, 1), Within<TestType>(kAmplitude),
-                                                                          [&](auto& filter) { filter.SetOperator(weights); });
+    CheckClass<VectorNeighborhoodOperatorImageFilter<TestType, TestType>>(
+        FieldTrial<TestType>(random, 1), Within<TestType>(kAmplitude),
+        [&](auto& filter) { filter.SetOperator(weights); });
   });
 }
 
@@ -53,25 +54,28 @@ TEST_CASE("Warping vectors matches stock", "[fields]") {
     RequestFrom(random, grid, trial);
     const auto field = ToImage<Solid>(RandomField(random, 3, grid, 2));
     const bool extends = random.Chance(0.5);
-    CheckClass<WarpVectorImageFilter<Solid, Solid, Solid>>(trial, Within<Solid>(kAmplitude), [&](auto& filter) {
-      filter.SetDisplacementField(field);
-      filter.SetOutputOrigin(field->GetOrigin());
-      filter.SetOutputSpacing(field->GetSpacing());
-      filter.SetOutputDirection(field->GetDirection());
-      filter.SetEdgePaddingValue(Solid::PixelType(5.0F));
-      filter.SetCoordinateTolerance(1e9);
-      filter.SetDirectionTolerance(1e9);
-      if (extends) {
-        filter.SetInterpolator(itk::VectorLinearInterpolateNearestNeighborExtrapolateImageFunction<Solid, double>::New());
-      }
-    });
+    CheckClass<WarpVectorImageFilter<Solid, Solid, Solid>>(
+        trial, Within<Solid>(kAmplitude), [&](auto& filter) {
+          filter.SetDisplacementField(field);
+          filter.SetOutputOrigin(field->GetOrigin());
+          filter.SetOutputSpacing(field->GetSpacing());
+          filter.SetOutputDirection(field->GetDirection());
+          filter.SetEdgePaddingValue(Solid::PixelType(5.0F));
+          filter.SetCoordinateTolerance(1e9);
+          filter.SetDirectionTolerance(1e9);
+          if (extends) {
+            filter.SetInterpolator(
+                itk::VectorLinearInterpolateNearestNeighborExtrapolateImageFunction<Solid, double>::New());
+          }
+        });
   });
 }
 
 /// For the filters that take their inputs by setters of their own. `look` is given each one after its update.
 template <typename TFilter, typename TConfigure>
-void CheckWhole(const Trial& trial, const Contract& contract, const TConfigure& configure,
-                const std::function<void(typename TFilter::Superclass&)>& look = [](auto&) {}) {
+void CheckWhole(
+    const Trial& trial, const Contract& contract, const TConfigure& configure,
+    const std::function<void(typename TFilter::Superclass&)>& look = [](auto&) {}) {
   const auto run = [&](typename TFilter::Superclass& filter) {
     configure(filter);
     filter.Update();
@@ -91,50 +95,59 @@ void CheckWhole(const Trial& trial, const Contract& contract, const TConfigure& 
 template <typename TField>
 void CheckComposition(Random& random, const Trial& trial) {
   const auto inner = ToImage<TField>(RandomField(random, TField::ImageDimension, trial.input.geometry, 2));
-  CheckWhole<ComposeDisplacementFieldsImageFilter<TField>>(trial, Within<TField>(kAmplitude), [&](auto& filter) {
-    filter.SetDisplacementField(ToImage<TField>(trial.input));
-    filter.SetWarpingField(inner);
-  });
+  CheckWhole<ComposeDisplacementFieldsImageFilter<TField>>(
+      trial, Within<TField>(kAmplitude), [&](auto& filter) {
+        filter.SetDisplacementField(ToImage<TField>(trial.input));
+        filter.SetWarpingField(inner);
+      });
 }
 
 TEMPLATE_TEST_CASE("Composing fields matches stock", "[fields]", Solid, Flat) {
-  ForEachSeed(15, [](Random& random) { CheckComposition<TestType>(random, FieldTrial<TestType>(random, 1, true)); });
+  ForEachSeed(
+      15, [](Random& random) { CheckComposition<TestType>(random, FieldTrial<TestType>(random, 1, true)); });
 }
 
 TEST_CASE("A field's exponential matches stock", "[fields]") {
   ForEachSeed(15, [](Random& random) {
     const std::array flags = {random.Chance(0.5), random.Chance(0.5)};
     const auto squarings = static_cast<unsigned int>(random.Integer(0, 7));
-    CheckClass<ExponentialDisplacementFieldImageFilter<Solid, Solid>>(FieldTrial<Solid>(random, 0, true), Within<Solid>(kAmplitude), [&](auto& filter) {
-      filter.SetAutomaticNumberOfIterations(flags[0]);
-      filter.SetComputeInverse(flags[1]);
-      filter.SetMaximumNumberOfIterations(squarings);
-    });
+    CheckClass<ExponentialDisplacementFieldImageFilter<Solid, Solid>>(
+        FieldTrial<Solid>(random, 0, true), Within<Solid>(kAmplitude), [&](auto& filter) {
+          filter.SetAutomaticNumberOfIterations(flags[0]);
+          filter.SetComputeInverse(flags[1]);
+          filter.SetMaximumNumberOfIterations(squarings);
+        });
   });
 }
 
 void CheckInverse(Random& random, const Trial& trial, unsigned int iterations) {
-  const auto initial = random.Chance(0.5) ? ToImage<Flat>(RandomField(random, 2, trial.input.geometry, 1)) : nullptr;
+  const auto initial =
+      random.Chance(0.5) ? ToImage<Flat>(RandomField(random, 2, trial.input.geometry, 1)) : nullptr;
   const bool enforcesBoundary = random.Chance(0.5);
   std::optional<std::array<double, 2>> errors;
   Contract contract;
   contract.absolute = 1e-9;
-  CheckWhole<InvertDisplacementFieldImageFilter<Flat>>(trial, contract, [&](auto& filter) {
-    filter.SetDisplacementField(ToImage<Flat>(trial.input));
-    if (initial) {
-      filter.SetInverseFieldInitialEstimate(initial);
-    }
-    filter.SetEnforceBoundaryCondition(enforcesBoundary);
-    filter.SetMaximumNumberOfIterations(iterations);
-  }, [&](auto& filter) {
-    errors = errors.value_or(std::array{filter.GetMaxErrorNorm(), filter.GetMeanErrorNorm()});
-    CHECK(filter.GetMaxErrorNorm() == Approx((*errors)[0]));
-    CHECK(filter.GetMeanErrorNorm() == Approx((*errors)[1]));
-  });
+  CheckWhole<InvertDisplacementFieldImageFilter<Flat>>(
+      trial, contract,
+      [&](auto& filter) {
+        filter.SetDisplacementField(ToImage<Flat>(trial.input));
+        if (initial) {
+          filter.SetInverseFieldInitialEstimate(initial);
+        }
+        filter.SetEnforceBoundaryCondition(enforcesBoundary);
+        filter.SetMaximumNumberOfIterations(iterations);
+      },
+      [&](auto& filter) {
+        errors = errors.value_or(std::array{filter.GetMaxErrorNorm(), filter.GetMeanErrorNorm()});
+        CHECK(filter.GetMaxErrorNorm() == Approx((*errors)[0]));
+        CHECK(filter.GetMeanErrorNorm() == Approx((*errors)[1]));
+      });
 }
 
 TEST_CASE("Inverting a field matches stock, with its errors", "[fields]") {
-  ForEachSeed(15, [](Random& random) { CheckInverse(random, FieldTrial<Flat>(random, 0, true), random.OneOf({0, 1, 20, 20})); });
+  ForEachSeed(15, [](Random& random) {
+    CheckInverse(random, FieldTrial<Flat>(random, 0, true), random.OneOf({0, 1, 20, 20}));
+  });
 }
 
 TEMPLATE_TEST_CASE("The Jacobian's determinant matches stock", "[fields]", Solid, Flat) {
@@ -142,8 +155,8 @@ TEMPLATE_TEST_CASE("The Jacobian's determinant matches stock", "[fields]", Solid
   ForEachSeed(15, [](Random& random) {
     const Trial trial = FieldTrial<TestType>(random, 0.2);
     const bool usesSpacing = random.Chance(0.7);
-    CheckClass<DisplacementFieldJacobianDeterminantFilter<TestType, Real>>(trial, Within<TestType>(kAmplitude),
-                                                                           [&](auto& filter) { filter.SetUseImageSpacing(usesSpacing); });
+    CheckClass<DisplacementFieldJacobianDeterminantFilter<TestType, Real>>(
+        trial, Within<TestType>(kAmplitude), [&](auto& filter) { filter.SetUseImageSpacing(usesSpacing); });
   });
 }
 

@@ -14,11 +14,13 @@ using Solid = itk::Image<float, 3>;
 
 template <typename TImage, unsigned int VRadius, template <unsigned int, typename, typename> class TWindow,
           typename TBoundary = itk::ZeroFluxNeumannBoundaryCondition<TImage>, typename TReal = double>
-using Sinc = itk::WindowedSincInterpolateImageFunction<TImage, VRadius, TWindow<VRadius, TReal, TReal>, TBoundary, TReal>;
+using Sinc = itk::WindowedSincInterpolateImageFunction<TImage, VRadius, TWindow<VRadius, TReal, TReal>,
+                                                       TBoundary, TReal>;
 
 /// Noise, or else labels, with a grid and a request that overlap it.
 template <typename TImage>
-std::pair<Trial, Geometry> RandomCase(Random& random, Content content = Content::Noise, bool startsAtZero = false) {
+std::pair<Trial, Geometry> RandomCase(Random& random, Content content = Content::Noise,
+                                      bool startsAtZero = false) {
   constexpr int kDimension = TImage::ImageDimension;
   constexpr PixelType kType = *detail::ImageLayout<TImage>::kType;
   Trial trial = RandomTrial(random, kDimension, kType, {4, 2000});
@@ -32,7 +34,8 @@ std::pair<Trial, Geometry> RandomCase(Random& random, Content content = Content:
 
 /// Stock is given the whole input, since with a part of it its result depends on which part.
 template <typename TFilter>
-Picture StockOnWhole(const Trial& trial, const std::function<void(typename TFilter::Superclass&)>& configure) {
+Picture StockOnWhole(const Trial& trial,
+                     const std::function<void(typename TFilter::Superclass&)>& configure) {
   const auto stock = TFilter::Superclass::New();
   configure(*stock);
   stock->SetInput(ToImage<typename TFilter::InputImageType>(trial.input));
@@ -41,7 +44,8 @@ Picture StockOnWhole(const Trial& trial, const std::function<void(typename TFilt
 
 /// The bound is a share of the largest pixel, or else exact.
 template <typename TFilter>
-void CheckResampler(const Trial& trial, const Geometry& grid, double share, const std::function<void(typename TFilter::Superclass&)>& change) {
+void CheckResampler(const Trial& trial, const Geometry& grid, double share,
+                    const std::function<void(typename TFilter::Superclass&)>& change) {
   const auto configure = [&](typename TFilter::Superclass& filter) {
     filter.SetOutputParametersFromImage(ToGrid<TFilter::ImageDimension>(grid));
     change(filter);
@@ -52,10 +56,12 @@ void CheckResampler(const Trial& trial, const Geometry& grid, double share, cons
 }
 
 template <typename TImage>
-void CheckInterpolator(Random& random, double share, const std::function<typename itk::InterpolateImageFunction<TImage>::Pointer()>& make,
+void CheckInterpolator(Random& random, double share,
+                       const std::function<typename itk::InterpolateImageFunction<TImage>::Pointer()>& make,
                        Content content = Content::Noise, bool startsAtZero = false) {
   const std::pair drawn = RandomCase<TImage>(random, content, startsAtZero);
-  const auto transform = RandomTransform<TImage::ImageDimension>(random, static_cast<Motion>(random.Integer(0, 3)), drawn.first.input.geometry);
+  const auto transform = RandomTransform<TImage::ImageDimension>(
+      random, static_cast<Motion>(random.Integer(0, 3)), drawn.first.input.geometry);
   CheckResampler<ResampleImageFilter<TImage, TImage>>(drawn.first, drawn.second, share, [&](auto& filter) {
     filter.SetTransform(transform);
     filter.SetInterpolator(make());
@@ -66,7 +72,8 @@ void CheckInterpolator(Random& random, double share, const std::function<typenam
 template <typename TInterpolator>
 void CheckSinc(Random& random) {
   using Image = typename TInterpolator::InputImageType;
-  CheckInterpolator<Image>(random, std::is_same_v<Image, Flat> ? 1e-12 : 1e-5, [] { return TInterpolator::New(); });
+  CheckInterpolator<Image>(random, std::is_same_v<Image, Flat> ? 1e-12 : 1e-5,
+                           [] { return TInterpolator::New(); });
 }
 
 TEST_CASE("Windowed sincs match stock", "[interpolators]") {
@@ -96,7 +103,8 @@ TEST_CASE("B-splines of each order match stock, and so do their coefficients", "
       const Trial trial = WholeTrial("whole", RandomCase<Flat>(random).first.input);
       Contract contract = OfWholeImage(trial.input);
       contract.absolute *= 1e-7 * 60; // The weights of a quintic's filter add up to 7.5 along each axis.
-      CheckClass<BSplineDecompositionImageFilter<Flat, Flat>>(trial, contract, [=](auto& filter) { filter.SetSplineOrder(order); });
+      CheckClass<BSplineDecompositionImageFilter<Flat, Flat>>(
+          trial, contract, [=](auto& filter) { filter.SetSplineOrder(order); });
     }
   });
 }
@@ -112,7 +120,9 @@ auto GaussianOf(double sigma, double alpha) {
 TEST_CASE("The Gaussian interpolator matches stock", "[interpolators]") {
   ForEachSeed(12, [](Random& random) {
     const double sigma = random.Real(0.3, 0.8);
-    CheckInterpolator<Flat>(random, 1e-12, [=] { return GaussianOf<itk::GaussianInterpolateImageFunction<Flat>>(sigma, 2); }, Content::Noise, true);
+    CheckInterpolator<Flat>(
+        random, 1e-12, [=] { return GaussianOf<itk::GaussianInterpolateImageFunction<Flat>>(sigma, 2); },
+        Content::Noise, true);
   });
 }
 
@@ -120,12 +130,14 @@ TEST_CASE("Gaussian labels are stock's, ties included, and so stay on the CPU", 
   using Filter = ResampleImageFilter<Solid, Solid>;
   ForEachSeed(30, [](Random& random) {
     const std::pair drawn = RandomCase<Solid>(random, Content::Patches, true);
-    const auto transform = RandomTransform<3>(random, random.OneOf({Motion::Identity, Motion::Affine}), drawn.first.input.geometry);
+    const auto transform = RandomTransform<3>(random, random.OneOf({Motion::Identity, Motion::Affine}),
+                                              drawn.first.input.geometry);
     const double alpha = random.OneOf({1, 4});
     const auto configure = [&](Filter::Superclass& filter) {
       filter.SetOutputParametersFromImage(ToGrid<3>(drawn.second));
       filter.SetTransform(transform);
-      filter.SetInterpolator(GaussianOf<itk::LabelImageGaussianInterpolateImageFunction<Solid>>(drawn.first.input.geometry.spacing[0], alpha));
+      filter.SetInterpolator(GaussianOf<itk::LabelImageGaussianInterpolateImageFunction<Solid>>(
+          drawn.first.input.geometry.spacing[0], alpha));
     };
     const auto filter = Filter::New();
     configure(*filter);
@@ -139,7 +151,10 @@ TEST_CASE("Gaussian labels are stock's, ties included, and so stay on the CPU", 
 #if __has_include(<itkLabelImageGenericInterpolateImageFunction.h>)
 TEST_CASE("Generic labels match stock", "[interpolators]") {
   using Labels = itk::LabelImageGenericInterpolateImageFunction<Solid, itk::LinearInterpolateImageFunction>;
-  ForEachSeed(20, [](Random& random) { CheckInterpolator<Solid>(random, 0, [] { return Labels::New(); }, Content::Patches); });
+  ForEachSeed(20, [](Random& random) {
+    CheckInterpolator<Solid>(
+        random, 0, [] { return Labels::New(); }, Content::Patches);
+  });
 }
 #endif
 
@@ -148,11 +163,12 @@ TEST_CASE("The nearest extrapolator matches stock", "[interpolators]") {
     const std::pair drawn = RandomCase<Flat>(random);
     const auto transform = RandomTransform<2>(random, Motion::Affine, drawn.first.input.geometry);
     const bool isCubic = random.Chance(0.5);
-    CheckResampler<ResampleImageFilter<Flat, Flat>>(drawn.first, drawn.second, isCubic ? 1e-12 : 0, [&](auto& filter) {
-      filter.SetTransform(transform);
-      filter.SetExtrapolator(itk::NearestNeighborExtrapolateImageFunction<Flat, double>::New());
-      SetInterpolation(filter, isCubic ? Interpolation::Cubic : Interpolation::Linear);
-    });
+    CheckResampler<ResampleImageFilter<Flat, Flat>>(
+        drawn.first, drawn.second, isCubic ? 1e-12 : 0, [&](auto& filter) {
+          filter.SetTransform(transform);
+          filter.SetExtrapolator(itk::NearestNeighborExtrapolateImageFunction<Flat, double>::New());
+          SetInterpolation(filter, isCubic ? Interpolation::Cubic : Interpolation::Linear);
+        });
   });
 }
 
@@ -167,17 +183,19 @@ TEST_CASE("Coordinates in float pick stock's pixels", "[interpolators]") {
     const bool hasField = random.Chance(0.5);
     if (hasField) {
       const auto warp = itk::DisplacementFieldTransform<float, 3>::New();
-      warp->SetDisplacementField(ToImage<itk::Image<itk::Vector<float, 3>, 3>>(RandomField(random, 3, drawn.second, 2)));
+      warp->SetDisplacementField(
+          ToImage<itk::Image<itk::Vector<float, 3>, 3>>(RandomField(random, 3, drawn.second, 2)));
       transform->AddTransform(warp);
     }
     const bool isNearest = !hasField && random.Chance(0.6);
     // One last bit of a position would be 10 times this bound.
-    CheckResampler<ResampleImageFilter<Solid, Solid, float>>(drawn.first, drawn.second, isNearest ? 0 : 1e-6, [&](auto& filter) {
-      filter.SetTransform(transform);
-      if (isNearest) {
-        filter.SetInterpolator(itk::NearestNeighborInterpolateImageFunction<Solid, float>::New());
-      }
-    });
+    CheckResampler<ResampleImageFilter<Solid, Solid, float>>(
+        drawn.first, drawn.second, isNearest ? 0 : 1e-6, [&](auto& filter) {
+          filter.SetTransform(transform);
+          if (isNearest) {
+            filter.SetInterpolator(itk::NearestNeighborInterpolateImageFunction<Solid, float>::New());
+          }
+        });
   });
 }
 
@@ -187,8 +205,10 @@ TEST_CASE("Vector pixels are resampled as stock does", "[interpolators]") {
     auto [trial, grid] = RandomCase<Colours>(random);
     trial.input.format.components = 4;
     trial.input.values.resize(4 * trial.input.box.Pixels());
-    std::generate(trial.input.values.begin(), trial.input.values.end(), [&] { return random.Integer(0, 255); });
-    const auto transform = RandomTransform<2>(random, random.OneOf({Motion::Identity, Motion::Affine}), trial.input.geometry);
+    std::generate(trial.input.values.begin(), trial.input.values.end(),
+                  [&] { return random.Integer(0, 255); });
+    const auto transform =
+        RandomTransform<2>(random, random.OneOf({Motion::Identity, Motion::Affine}), trial.input.geometry);
     const bool isNearest = random.Chance(0.3);
     CheckResampler<ResampleImageFilter<Colours, Colours>>(trial, grid, 0, [&](auto& filter) {
       filter.SetTransform(transform);
@@ -202,10 +222,12 @@ TEST_CASE("Vector pixels are resampled as stock does", "[interpolators]") {
 
 TEST_CASE("Interpolators match stock in each kernel", "[interpolators][each-kernel]") {
   Random random(4);
-  const Trial trial = WholeTrial("small", RandomPicture(random, 2, PixelType::Float64, {{{}, {35, 7, 1}}}, Content::Noise));
+  const Trial trial =
+      WholeTrial("small", RandomPicture(random, 2, PixelType::Float64, {{{}, {35, 7, 1}}}, Content::Noise));
   const auto transform = RandomTransform<2>(random, Motion::Affine, trial.input.geometry);
   const std::vector<itk::InterpolateImageFunction<Flat>::Pointer> interpolators = {
-      SplineOf<Flat>(4), Sinc<Flat, 3, itk::Function::WelchWindowFunction>::New(), GaussianOf<itk::GaussianInterpolateImageFunction<Flat>>(1, 2)};
+      SplineOf<Flat>(4), Sinc<Flat, 3, itk::Function::WelchWindowFunction>::New(),
+      GaussianOf<itk::GaussianInterpolateImageFunction<Flat>>(1, 2)};
   for (const auto& interpolator : interpolators) {
     CheckResampler<ResampleImageFilter<Flat, Flat>>(trial, trial.input.geometry, 1e-12, [&](auto& filter) {
       filter.SetTransform(transform);

@@ -97,7 +97,8 @@ TEMPLATE_LIST_TEST_CASE("The overrides cover the image types that the build name
         !std::is_same_v<Pixel, double>);
   CHECK(IsOverridden<itk::N4BiasFieldCorrectionImageFilter<In, In>>() == std::is_same_v<Pixel, float>);
   using OwnField = itk::Image<itk::Vector<Pixel, kDimension>, kDimension>;
-  CHECK(IsOverridden<itk::VectorNeighborhoodOperatorImageFilter<OwnField, OwnField>>() == std::is_floating_point_v<Pixel>);
+  CHECK(IsOverridden<itk::VectorNeighborhoodOperatorImageFilter<OwnField, OwnField>>() ==
+        std::is_floating_point_v<Pixel>);
   UnregisterOverrides();
 }
 

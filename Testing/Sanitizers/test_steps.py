@@ -95,6 +95,7 @@ def test_registration_undoes_a_shift(metric, tmp_path, monkeypatch):
     for name, shift in (("fixed", 0), ("moving", 1.5)):
         x, y, z = np.mgrid[-9:10, -5:6, -4:5]
         write(f"{name}.nrrd", np.exp(-((x - shift) ** 2) / 20 - y**2 / 9 - z**2 / 5))
-    options = f"--fixed fixed.nrrd --metric {metric} --start headers --iterations 2 --radius 2 --save-transform t.h5"
+    options = f"--fixed fixed.nrrd --metric {metric} --start headers --iterations 2"
+    options += " --radius 2 --save-transform t.h5"
     subprocess.run(f"voxa -q -i moving.nrrd -o out.nrrd --backend cpu register {options}".split(), check=True)
     np.testing.assert_allclose(nrrd.read("out.nrrd")[0], nrrd.read("fixed.nrrd")[0], atol=0.08)

@@ -61,17 +61,24 @@ JOBS = [
     Job("ImageMath MD", "ImageMath 3 out.nii MD mask1.nii 3", 0),
     Job("ImageMath GetLargestComponent", "ImageMath 3 out.nii GetLargestComponent mask1.nii", 0),
     Job(
-        "antsRegistration, rigid",
-        f"{REGISTER} -t Rigid[0.1] -m Mattes[brain3.nii,moved3.nii,1,32,Regular,0.25]"
-        " -c [20x10,0] -f 2x1 -s 1x0",
+        "antsRegistration, rigid and affine",
+        REGISTER.replace("3.nii", "2.nii")
+        + "".join(
+            f" -t {model}[0.1] -m Mattes[brain2.nii,moved2.nii,1,32,Regular,0.25]"
+            " -c [50x25x10,1e-6,10] -f 4x2x1 -s 2x1x0"
+            for model in ("Rigid", "Affine")
+        ),
         0.02,
         0.01,
     ),
-    Job(
-        "antsRegistration, SyN with Mattes",
-        f"{REGISTER} -t SyN[0.1,3,0] -m Mattes[brain3.nii,moved3.nii,1,32] -c [10x5,0] -f 2x1 -s 1x0",
-        0.02,
-        0.01,
+    *(
+        Job(
+            f"antsRegistration, SyN with {name}",
+            f"{REGISTER} -t SyN[0.1,3,0] -m {name}[brain3.nii,moved3.nii,1,{size}] -c [10x5,0] -f 2x1 -s 1x0",
+            0.02,
+            0.01,
+        )
+        for name, size in (("CC", 4), ("Mattes", 32))
     ),
     Job("plastimatch register, demons", "plastimatch register fsf.txt", 0.01, 0.001),
     Job("plastimatch register, diffeomorphic", "plastimatch register diffeomorphic.txt", 0.01, 0.001),

@@ -190,6 +190,8 @@ Array Syn::Joined(std::size_t from) const {
 
 /// ITK fits the line as a B-spline of order 1 to scattered data, which is no least-squares fit.
 std::optional<double> ConvergenceWindow::Add(double value) {
+  constexpr double kInset =
+      1e-4; // Of the last value. It shifts the result by as much as the usual threshold.
   m_Total += std::abs(value);
   m_Values.push_back(value);
   if (m_Values.size() > m_Size) {
@@ -198,15 +200,18 @@ std::optional<double> ConvergenceWindow::Add(double value) {
   if (m_Values.size() < m_Size) {
     return std::nullopt;
   }
-  double fall = 0;
-  double weights = 0;
+  std::array<double, 2> sums{}; // For each end of the line.
+  std::array<double, 2> weights{};
   for (std::size_t place = 0; place < m_Size; ++place) {
-    const double late = static_cast<double>(place) / static_cast<double>(m_Size - 1);
-    const double early = 1 - late;
-    fall += m_Values[place] * (early * early * early - late * late * late) / (early * early + late * late);
-    weights += late * late;
+    const double late = std::min(static_cast<double>(place) / static_cast<double>(m_Size - 1), 1 - kInset);
+    const std::array<double, 2> shares = {1 - late, late};
+    for (std::size_t end = 0; end < 2; ++end) {
+      const double weight = shares[end] * shares[end];
+      sums[end] += weight * shares[end] * m_Values[place] / (shares[0] * shares[0] + shares[1] * shares[1]);
+      weights[end] += weight;
+    }
   }
-  return fall / weights / m_Total;
+  return (sums[0] / weights[0] - sums[1] / weights[1]) / m_Total;
 }
 
 } // namespace voxa::detail

@@ -5,6 +5,7 @@
 #include <itkMattesMutualInformationImageToImageMetricv4.h>
 #include <itkMeanSquaresImageToImageMetricv4.h>
 
+#include "voxa/detail/Error.h"
 #include "voxa/detail/ImageAccess.h"
 #include "voxa/detail/ItkTransforms.h"
 #include "voxa/detail/filters/Metrics.h"
