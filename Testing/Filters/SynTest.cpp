@@ -32,6 +32,8 @@ Stock::ImageMetricType::Pointer MakeMetric(Kind kind) {
   }
   const auto mattes = itk::MattesMutualInformationImageToImageMetricv4<Image, Image>::New();
   mattes->SetNumberOfHistogramBins(12);
+  mattes->SetMaximumNumberOfWorkUnits(
+      1); // ITK 5.2 keeps stale counts when the number of its work units changes.
   return mattes;
 }
 

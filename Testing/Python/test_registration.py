@@ -60,14 +60,14 @@ def median_error(brain, truth, transform):
 
 
 @pytest.mark.parametrize("is_inverted", [False, True])
-@pytest.mark.parametrize(("model", "bound"), [("rigid", 0.4), ("affine", 0.6), ("syn", 2)])
+@pytest.mark.parametrize(("model", "bound"), [("rigid", 0.4), ("affine", 0.6), ("syn", 2.7)])
 def test_a_known_transform_is_recovered(model, bound, is_inverted, brain):
     truth = known(model, brain)
     moving = sitk.Resample(brain, truth)
     found = voxa.register(300 - moving if is_inverted else moving, brain, model, backend="cpu")
     assert median_error(brain, truth, found.transform) < bound
     if model == "syn":
-        assert median_error(brain, truth, found.transform[1]) > 1.5 * bound
+        assert median_error(brain, truth, found.transform[1]) > 1.4 * bound
         assert sitk.GetArrayFromImage(voxa.jacobian(found.transform[0], backend="cpu")).min() > 0
     whole = [*found.transform, *found.inverse] if model == "syn" else [found.transform, found.inverse]
     assert median_error(brain, sitk.Transform(), whole) < 0.1

@@ -98,7 +98,6 @@ double Outside(__global const ORIGINAL* original, Gather gather, double3 index, 
 
 void WriteVector(__global const IN* input, __global const ORIGINAL* original, Gather gather, double3 index, double3 added,
                  __global OUT* output) {
-  index = EXTENDS ? WithinEdges(gather.bounds, index) : index;
   const bool isInside = Holds(gather.bounds, index);
   Cell cell = CellAt(gather.input, WithinEdges(gather.bounds, INTERPOLATION == NEAREST ? floor(index + 0.5) : index));
   cell.x *= COMPONENTS;
@@ -181,6 +180,7 @@ KERNEL void gather(Frame frame, __global const IN* restrict input, __global cons
 #else
     const double3 index = IndexOf(gather, moves, fields, pixel, Held(gather, pixel));
 #endif
+    const double3 read = EXTENDS ? WithinEdges(gather.bounds, index) : index;
 #if GIVES_SHIFT
     const double3 shift = index - PointAt(gather.toPoint, pixel);
     for (int axis = 0; axis < DIMENSION; ++axis) {
@@ -188,9 +188,9 @@ KERNEL void gather(Frame frame, __global const IN* restrict input, __global cons
     }
 #elif COMPONENTS > 1
     const double3 added = ADDS_FIELD ? VectorAt(field0, gather.firstField, pixel) : (double3)(0);
-    WriteVector(input, original, gather, index, added, output + x * COMPONENTS);
+    WriteVector(input, original, gather, read, added, output + x * COMPONENTS);
 #else
-    output[x] = ToOutput(ValueAt(input, original, gather, shape, index));
+    output[x] = ToOutput(ValueAt(input, original, gather, shape, read));
 #endif
     pixel.x += GROUP_X;
   }

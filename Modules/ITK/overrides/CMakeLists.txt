@@ -40,7 +40,7 @@ ${declarations}std::vector<voxa::detail::Shard> voxa::detail::AllShards() { retu
 
 list(TRANSFORM shards REPLACE ".+" "${generated}/\\0.cpp" OUTPUT_VARIABLE sources)
 add_library(VoxaShards OBJECT ${sources})
-set_target_properties(VoxaShards PROPERTIES POSITION_INDEPENDENT_CODE ON PIXEL_LISTS "${pixel_lists}")
+set_target_properties(VoxaShards PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF PIXEL_LISTS "${pixel_lists}")
 voxa_set_compile_options(VoxaShards)
 target_include_directories(VoxaShards PRIVATE .)
 target_precompile_headers(VoxaShards PRIVATE OverrideList.h)
