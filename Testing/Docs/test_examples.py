@@ -58,6 +58,7 @@ def _files(tmp_path, monkeypatch):
         voxa.write(voxa.Image(VOLUME), f"{name}.nrrd")
     for name in ("brain", "labels", "t1", "pre", "post", "scans/s1/t1", "scans/s1/t1_brain"):
         voxa.write(voxa.Image(VOLUME), f"{name}.nii.gz")
+    voxa.write(voxa.resample(voxa.read(BRAIN), 8), "atlas.nii.gz")
     weighted = voxa.Image(np.stack([VOLUME, VOLUME]), axes=("list", "z", "y", "x"))
     weighted.b_values, weighted.b_vectors = [0, 1000], [[0, 0, 0], [1, 0, 0]]
     for name in ("dwi.nii.gz", "dwi.nhdr"):
@@ -91,6 +92,7 @@ def test_python(page):
     image = voxa.Image(VOLUME)
     names = {"voxa": voxa, "dask": dask, "volume": VOLUME, "transform": np.eye(4)}
     names |= dict.fromkeys(("atlas", "scan", "moving", "fixed"), image)
+    names |= dict.fromkeys(("head", "template"), voxa.read("atlas.nii.gz"))
     for block in blocks(page, "python"):
         exec(block, names)
     assert voxa.last_run() is not None

@@ -2,6 +2,7 @@
 
 #include "OverrideList.h"
 #include "Parity.h"
+#include "RegistrationList.h"
 #include "Surroundings.h"
 
 namespace voxa::testing {
@@ -16,7 +17,7 @@ bool IsOverridden() {
   if (made) {
     made->UnRegister();
   }
-  return dynamic_cast<detail::FilterDriver*>(made.GetPointer()) != nullptr;
+  return dynamic_cast<detail::FilterDriver*>(made.GetPointer()) != nullptr || dynamic_cast<detail::RegistrationDriver*>(made.GetPointer()) != nullptr;
 }
 
 template <typename In, typename Out>
@@ -99,6 +100,17 @@ TEMPLATE_LIST_TEST_CASE("The overrides cover the image types that the build name
   using OwnField = itk::Image<itk::Vector<Pixel, kDimension>, kDimension>;
   CHECK(IsOverridden<itk::VectorNeighborhoodOperatorImageFilter<OwnField, OwnField>>() ==
         std::is_floating_point_v<Pixel>);
+  UnregisterOverrides();
+}
+
+TEST_CASE("The overrides cover the metrics and SyN", "[factory]") {
+  using In = itk::Image<double, 2>;
+  RegisterOverrides();
+  CHECK(IsOverridden<itk::ANTSNeighborhoodCorrelationImageToImageMetricv4<In, In>>());
+  CHECK(IsOverridden<itk::CorrelationImageToImageMetricv4<In, In>>());
+  CHECK(IsOverridden<itk::MattesMutualInformationImageToImageMetricv4<In, In>>());
+  CHECK(IsOverridden<itk::MeanSquaresImageToImageMetricv4<In, In>>());
+  CHECK(IsOverridden<itk::SyNImageRegistrationMethod<In, In>>());
   UnregisterOverrides();
 }
 

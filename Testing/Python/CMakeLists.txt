@@ -1,4 +1,5 @@
-voxa_add_pytest("The Python package" --ignore test_cluster.py)
+voxa_add_pytest("The Python package" --ignore test_cluster.py --ignore test_registration.py)
+voxa_add_pytest("Registration in Python and the command" test_registration.py)
 voxa_add_pytest("The Python package on a Dask cluster" test_cluster.py)
 if(VOXA_BUILD_COMMAND)
   add_subdirectory(../Docs Docs)

@@ -83,6 +83,7 @@ def blobs(shape=(40, 48), shift=(0, 0)):
 
 @pytest.mark.parametrize("metric", ["mattes", "cc", "correlation", "mean-squares"])
 def test_each_metric_on_arrays(metric, backend):
+    backend = backend if metric == "cc" else "cpu"  # Its stages take most kernels, and C++ tests the rest.
     moving, fixed = blobs((44, 48), (3, -2)), blobs()
     found = voxa.register(moving, fixed, "rigid", metric=metric, spacing=(2, 2), backend=backend, **QUICK)
     np.testing.assert_allclose((found.transform @ [40, 48, 1])[:2], (46, 44), atol=0.3)
