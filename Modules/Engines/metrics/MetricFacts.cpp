@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "Engines/metrics/Parzen.h"
-#include "Engines/metrics/Slopes.h"
+#include "Engines/metrics/Probe.h"
 
 namespace voxa::detail {
 namespace {
@@ -13,17 +13,18 @@ Box SampleOfDomain(const Box& domain) {
 
 } // namespace
 
-EngineFacts FactsOf(const Slopes& slopes) {
-  EngineFacts facts({Window{}, Whole{}, Window{}}, 400, PixelType::Float64);
+EngineFacts FactsOf(const Probe& probe) {
+  EngineFacts facts({Window{}, Whole{}, Window{}},
+                    (probe.givesValues ? 100 : 400) / (probe.isRough ? 2.0 : 1.0), PixelType::Float64);
   // The sample's image lies where its points go.
-  facts.sample = [&slopes](const Task& real) {
+  facts.sample = [&probe](const Task& real) {
     Task sample = real;
     sample.output.box = sample.box = sample.bounds = SampleOfDomain(real.bounds);
     for (Volume& input : sample.inputs) {
       input.box = sample.bounds;
     }
-    const Triple index = slopes.toIndex(slopes.toImage(slopes.toPoint(ToTriple(sample.box.start))));
-    for (int axis = 0; axis < real.output.format.components; ++axis) {
+    const Triple index = probe.toIndex(probe.toImage(probe.toPoint(ToTriple(sample.box.start))));
+    for (int axis = 0; axis < probe.dimension; ++axis) {
       sample.inputs[1].box.start[axis] = std::llround(std::fmin(std::fmax(index[axis], -1e6), 1e6)) - 7;
       sample.inputs[1].box.size[axis] = 15;
     }

@@ -1,5 +1,5 @@
 #include "Engines/metrics/Parzen.h"
-#include "Engines/metrics/Slopes.h"
+#include "Engines/metrics/Probe.h"
 #include "Engines/resampling/GeometryLaunch.h"
 #include "voxa/detail/Error.h"
 
@@ -18,19 +18,20 @@ Fields FieldsOf(const Parzen& parzen) {
 
 } // namespace
 
-Launch MakeLaunch(const Slopes& slopes, const Task& task, const Limits& limits) {
+Launch MakeLaunch(const Probe& probe, const Task& task, const Limits& limits) {
   Task padded = task;
   padded.inputs.resize(3, task.inputs[0]);
-  Launch launch = StartRows("slopes", padded, PixelType::Float64, limits, kPixelTiles);
-  launch.Define("DIMENSION", task.output.format.components);
+  Launch launch = StartRows("probe", padded, PixelType::Float64, limits, kPixelTiles);
+  launch.Define("DIMENSION", probe.dimension);
+  launch.Define("GIVES_VALUES", probe.givesValues);
   launch.Define("IMAGE", Traits(task.inputs[1].format.type).name);
   launch.Define("COMPONENTS", task.inputs[1].format.components);
   launch.Define("FIELD", Traits(padded.inputs[2].format.type).name);
   launch.Define("HAS_FIELD", task.inputs.size() > 2);
   Fields fields;
-  AddAll(fields, slopes.toPoint, slopes.toImage, slopes.toIndex, slopes.spacing, slopes.gains,
-         task.inputs[1].box, padded.inputs[2].box, task.box.start);
-  launch.arguments.push_back(fields.Add(PixelType::Int32, {slopes.isWeighted ? 1.0 : 0.0}).AsValue());
+  AddAll(fields.Add(PixelType::Float64, {probe.fill}), probe.toPoint, probe.toImage, probe.toIndex,
+         probe.spacing, probe.gains, task.inputs[1].box, padded.inputs[2].box, task.box.start);
+  launch.arguments.push_back(fields.Add(PixelType::Int32, {probe.isWeighted ? 1.0 : 0.0}).AsValue());
   return launch;
 }
 

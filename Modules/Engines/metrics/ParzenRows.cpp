@@ -32,7 +32,7 @@ void PlaceAs(const Parzen& shared, const std::byte* fixedPixels, const std::byte
     const double value = moving[i];
     const double place = value * perWidth - parzen.movingOffset;
     const std::int32_t bin = binAt(place);
-    const double ifUsed = value >= parzen.least ? (value <= parzen.greatest ? row - row : 1) : 1;
+    const double ifUsed = value >= parzen.least ? (value <= parzen.greatest ? row * 0 : 1) : 1;
     const double cell = binAt(row) * bins + bin - 1;
     run.cells[i] = static_cast<std::int32_t>(ifUsed == 0 ? cell : -1);
     run.fractions[i] = place - bin;

@@ -5,6 +5,7 @@
 #include "Engines/resampling/Gather.h"
 #include "Filters/pointwise/Formulas.h"
 #include "voxa/detail/HostMemory.h"
+#include "voxa/detail/filters/Pointwise.h"
 
 namespace voxa::detail {
 namespace {
@@ -58,6 +59,22 @@ Metric::Metric(Executor& executor, const MetricParameters& parameters, MetricInp
   } else if (!m_Inputs.points.empty()) {
     m_Domain = LayPoints();
   }
+  MakeRough();
+}
+
+/// A histogram's bins are far coarser than float, unless all the values lie far from 0.
+void Metric::MakeRough() {
+  HistogramAxis& bins = m_Parameters.movingBins;
+  const double largest = std::max(std::abs(bins.least), std::abs(bins.greatest));
+  if (m_Parameters.kind != MetricKind::MutualInformation || largest > std::min(1000 * bins.width, 1e30) ||
+      largest < 1e-20) {
+    return;
+  }
+  StepGraph step(m_Inputs.moving.image.pixels);
+  AddConversion(step, PixelType::Float32);
+  m_RoughImage = step.nodes.empty() ? m_Inputs.moving.image.pixels : step.Run(m_Executor);
+  bins.least = std::min(bins.least, NearestFloat(bins.least));
+  bins.greatest = std::max(bins.greatest, NearestFloat(bins.greatest));
 }
 
 /// The points become a field on a grid whose own points are all 0.
@@ -129,23 +146,29 @@ const Array& Metric::Arms() {
 }
 
 Metric::Evaluation Metric::Evaluate(const Mapping& fixed, const Mapping& moving, bool forMoments) {
-  const auto valuesOf = [&](const Placement& placement, const MaskedImage& masked) {
-    return placement.Masked(m_Executor, placement.Values(m_Executor, masked.image, m_Type, NAN), masked);
-  };
   const std::optional<Affine> map = fixed.fields.empty() ? std::optional(Folded(fixed)) : std::nullopt;
   if (!m_FixedValues || !map || !m_FixedMap || map->matrix != m_FixedMap->matrix ||
       map->offset != m_FixedMap->offset) {
-    m_FixedValues = valuesOf(m_Domain.Moved(m_Executor, fixed), m_Inputs.fixed);
+    const Placement points = m_Domain.Moved(m_Executor, fixed);
+    m_FixedValues = points.Masked(m_Executor, points.Values(m_Executor, m_Inputs.fixed.image, m_Type, NAN),
+                                  m_Inputs.fixed);
     m_FixedMap = map;
   }
   const Placement placement = m_Domain.Moved(m_Executor, moving);
-  const Array values = valuesOf(placement, m_Inputs.moving);
+  SecondImage image = m_Inputs.moving.image;
+  Placement reading = placement;
+  if (m_RoughImage && moving.fields.empty()) {
+    image.pixels = *m_RoughImage;
+    reading = Placement(image.grid.dimension, Arms().host.box, {{}, m_Centre}, Arms())
+                  .Rough()
+                  .Moved(m_Executor, moving);
+  }
+  const Array values =
+      placement.Masked(m_Executor, reading.Values(m_Executor, image, m_Type, NAN), m_Inputs.moving);
   std::vector<Array> others = m_Visits;
   if (forMoments && m_Parameters.kind == MetricKind::MutualInformation) {
-    const SecondImage& image = m_Inputs.moving.image;
-    others = {placement.Gradients(m_Executor, {image.grid, m_Inputs.gradients.value_or(image.pixels)}, values,
-                                  false, PixelType::Float32),
-              Arms()};
+    image.pixels = m_Inputs.gradients.value_or(image.pixels);
+    others = {reading.Gradients(m_Executor, image, values, false, PixelType::Float32), Arms()};
   }
   return {placement, *m_FixedValues, values, {m_Executor, m_Parameters, *m_FixedValues, values, others}};
 }

@@ -47,6 +47,7 @@ public:
 private:
   Placement LayPoints();
   void CountVisits();
+  void MakeRough();
   const Array& Arms();
 
   Executor& m_Executor;
@@ -59,6 +60,7 @@ private:
   std::vector<Array> m_Visits; ///< How many of the points each pixel has, if it takes whole neighbourhoods.
   Placement m_Domain;
   std::optional<Array> m_Arms;
+  std::optional<Array> m_RoughImage; ///< The moving one in Float32, if that is fine enough.
   std::optional<Array> m_FixedValues;
   std::optional<Affine> m_FixedMap; ///< That of those values, if it is affine.
 };

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "Engines/metrics/Slopes.h"
 #include "Engines/resampling/Gather.h"
 #include "voxa/detail/Error.h"
 #include "voxa/detail/HostMemory.h"
@@ -108,7 +107,30 @@ Value Placement::AddGather(StepGraph& step, Value image, const Grid& grid, const
   return step.Add(gather, read, {type});
 }
 
+Probe Placement::ProbeOf(const Grid& grid) const {
+  Probe probe{m_Dimension, m_ToPoint, m_Affine, ToIndex(grid), m_IsRough};
+  probe.spacing = grid.spacing;
+  return probe;
+}
+
+Array Placement::Run(Executor& executor, const Probe& probe, const Array& weights, const Array& image,
+                     PixelFormat format) const {
+  StepGraph step(weights);
+  step.Use(image);
+  if (m_Field) {
+    step.Use(*m_Field);
+  }
+  step.Add(probe, step.inputs, format);
+  return step.Run(executor);
+}
+
 Array Placement::Values(Executor& executor, const SecondImage& image, PixelType type, double fill) const {
+  if (m_Field) {
+    Probe probe = ProbeOf(image.grid);
+    probe.givesValues = true;
+    probe.fill = fill;
+    return Run(executor, probe, *m_Field, image.pixels, {type});
+  }
   StepGraph step(image.pixels);
   AddGather(step, 0, image.grid, {}, Interpolation::Linear, type, fill);
   return step.Run(executor);
@@ -132,14 +154,10 @@ Array Placement::Masked(Executor& executor, const Array& values, const MaskedIma
 
 Array Placement::Gradients(Executor& executor, const SecondImage& image, const Array& weights,
                            bool isWeighted, PixelType type, const Triple& gains) const {
-  StepGraph step(weights);
-  step.Use(image.pixels);
-  if (m_Field) {
-    step.Use(*m_Field);
-  }
-  step.Add(Slopes{m_ToPoint, m_Affine, ToIndex(image.grid), image.grid.spacing, gains, isWeighted},
-           step.inputs, {type, m_Dimension});
-  return step.Run(executor);
+  Probe probe = ProbeOf(image.grid);
+  probe.gains = gains;
+  probe.isWeighted = isWeighted;
+  return Run(executor, probe, weights, image.pixels, {type, m_Dimension});
 }
 
 } // namespace voxa::detail

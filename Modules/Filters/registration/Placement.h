@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Engines/metrics/Probe.h"
 #include "Filters/registration/StepGraph.h"
 #include "voxa/detail/filters/Metrics.h"
 
@@ -27,13 +28,20 @@ public:
   /// Only for one that has not been moved yet.
   Placement Moved(Executor& executor, const Mapping& mapping) const;
 
+  /// Lets the CPU compute in Float32 where the image and any field have that type.
+  Placement Rough() const {
+    Placement rough = *this;
+    rough.m_IsRough = true;
+    return rough;
+  }
+
   /// The image's values, interpolated linearly.
   Array Values(Executor& executor, const SecondImage& image, PixelType type, double fill) const;
 
   /// These values, with NaN where the image's mask leaves a point out.
   Array Masked(Executor& executor, const Array& values, const MaskedImage& image) const;
 
-  /// As the Slopes engine, whose grid and image are these.
+  /// As the Probe engine, whose grid and image are these.
   Array Gradients(Executor& executor, const SecondImage& image, const Array& weights, bool isWeighted,
                   PixelType type, const Triple& gains = {1, 1, 1}) const;
 
@@ -43,6 +51,9 @@ public:
 private:
   Value AddGather(StepGraph& step, Value image, const Grid& grid, const Affine& last,
                   Interpolation interpolation, PixelType type, double fill) const;
+  Probe ProbeOf(const Grid& grid) const;
+  Array Run(Executor& executor, const Probe& probe, const Array& weights, const Array& image,
+            PixelFormat format) const;
   Array Shifts(Executor& executor, const Mapping& mapping, PixelType type, const Array& any) const;
 
   int m_Dimension;
@@ -50,6 +61,7 @@ private:
   IndexToPoint m_ToPoint;
   std::optional<Array> m_Field;
   Affine m_Affine;
+  bool m_IsRough = false;
 };
 
 } // namespace voxa::detail

@@ -96,8 +96,8 @@ Array Syn::Force(const SynParameters& parameters, const Array& weights, const Ar
     image.pixels = m_Executor.Step(
         GradientRecursiveGaussian({m_Domain, type, type}, {sigma, sigma, sigma}, true, true), {warped})[0];
   }
-  return Placement(m_Domain).Gradients(m_Executor, image, weights, true, PixelType::Float32,
-                                       parameters.weights);
+  return Placement(m_Domain).Rough().Gradients(m_Executor, image, weights, true, PixelType::Float32,
+                                               parameters.weights);
 }
 
 Array Syn::Blurred(const Array& field, double variance) const {
@@ -138,7 +138,7 @@ double Syn::Advance(const SynParameters& parameters) {
   const bool hasBins = metric.kind == MetricKind::MutualInformation;
   for (std::size_t side = 0; side < 2; ++side) {
     const SynHalf& half = m_Halves[side];
-    const Placement placement = Placement(m_Domain, half.fromMiddle).Moved(m_Executor, half.initial);
+    const Placement placement = Placement(m_Domain, half.fromMiddle).Rough().Moved(m_Executor, half.initial);
     warped[side] = placement.Values(m_Executor, half.source.image, type, parameters.fill);
     masked[side] = placement.Masked(m_Executor, warped[side], half.source);
     if (hasBins) {

@@ -1,17 +1,18 @@
-// The Slopes engine. The host defines DIMENSION, the types IMAGE and FIELD, the image's COMPONENTS, and HAS_FIELD.
+// The Probe engine. The host defines DIMENSION, the types IMAGE and FIELD, the image's COMPONENTS, HAS_FIELD and GIVES_VALUES.
 
 #include "common.cl"
 #include "rows.cl"
 #include "geometry.cl"
 
 typedef struct {
+  double fill;
   IndexToPoint toPoint;
   Affine toImage, toIndex;
   double spacing[3], gains[3];
   Box image, field;
   int corner[3];
   int isWeighted;
-} Slopes;
+} Probe;
 
 double Mix(double a, double b, double fraction) {
   return a + (b - a) * fraction;
@@ -33,35 +34,40 @@ double ValueAt(__global const IMAGE* pixel, Box box, double3 index) {
   return z == 0 ? near : Mix(near, Mix(Mix(pixel[z], pixel[z + x], t.x), Mix(pixel[z + y], pixel[z + y + x], t.x), t.y), t.z);
 }
 
-KERNEL void slopes(Frame frame, __global const IN* weights, __global const IMAGE* image, __global const FIELD* field,
-                   __global OUT* output, Slopes slopes) {
+KERNEL void probe(Frame frame, __global const IN* weights, __global const IMAGE* image, __global const FIELD* field,
+                   __global OUT* output, Probe probe) {
   const int3 inBox = FirstPixel(frame);
   if (RowsInBox(frame, inBox) < 1) {
     return;
   }
-  const int3 pixel = inBox + TRIPLE(int3, slopes.corner);
-  const double given = weights[InputIndex(frame, inBox)];
-  const double weight = slopes.isWeighted ? given : given * 0 + 1;
-  double3 point = PointAt(slopes.toPoint, pixel);
+  const int3 pixel = inBox + TRIPLE(int3, probe.corner);
+  double3 point = PointAt(probe.toPoint, pixel);
 #if HAS_FIELD
-  field += Offset(slopes.field, pixel) * DIMENSION;
+  field += Offset(probe.field, pixel) * DIMENSION;
   point += (double3)(field[0], field[1], DIMENSION == 3 ? field[DIMENSION - 1] : 0);
 #endif
-  point = Map(slopes.toImage, point);
+  point = Map(probe.toImage, point);
+#if GIVES_VALUES
+  const double3 index = Map(probe.toIndex, point);
+  output[OutputIndex(frame, inBox.x, inBox.y, inBox.z)] = Holds(probe.image, index) ? ValueAt(image, probe.image, index) : probe.fill;
+#else
+  const double given = weights[InputIndex(frame, inBox)];
+  const double weight = probe.isWeighted ? given : given * 0 + 1;
   output += OutputIndex(frame, inBox.x, inBox.y, inBox.z) * DIMENSION;
 #pragma unroll
   for (int axis = 0; axis < DIMENSION; ++axis) {
     double slope = 0;
     if (fabs(weight) > 0) {
 #if COMPONENTS > 1
-      slope = ValueAt(image + axis, slopes.image, Map(slopes.toIndex, point)) * slopes.gains[axis] * weight;
+      slope = ValueAt(image + axis, probe.image, Map(probe.toIndex, point)) * probe.gains[axis] * weight;
 #else
-      const double3 aside = (double3)(axis == 0, axis == 1, axis == 2) * (0.5 * slopes.spacing[axis]);
-      const double rise = ValueAt(image, slopes.image, Map(slopes.toIndex, point + aside)) -
-                          ValueAt(image, slopes.image, Map(slopes.toIndex, point - aside));
-      slope = rise * (slopes.gains[axis] / slopes.spacing[axis]) * weight;
+      const double3 aside = (double3)(axis == 0, axis == 1, axis == 2) * (0.5 * probe.spacing[axis]);
+      const double rise = ValueAt(image, probe.image, Map(probe.toIndex, point + aside)) -
+                          ValueAt(image, probe.image, Map(probe.toIndex, point - aside));
+      slope = rise * (probe.gains[axis] / probe.spacing[axis]) * weight;
 #endif
     }
     output[axis] = isfinite(slope) ? slope : 0;
   }
+#endif
 }
