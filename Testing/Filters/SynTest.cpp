@@ -30,10 +30,12 @@ Stock::ImageMetricType::Pointer MakeMetric(Kind kind) {
   if (kind == Kind::Squares) {
     return itk::MeanSquaresImageToImageMetricv4<Image, Image>::New();
   }
+  // ITK 5.2 keeps stale counts when the number of its work units changes, so it is made with one.
+  const auto threads = itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads();
+  itk::MultiThreaderBase::SetGlobalDefaultNumberOfThreads(1);
   const auto mattes = itk::MattesMutualInformationImageToImageMetricv4<Image, Image>::New();
+  itk::MultiThreaderBase::SetGlobalDefaultNumberOfThreads(threads);
   mattes->SetNumberOfHistogramBins(12);
-  mattes->SetMaximumNumberOfWorkUnits(
-      1); // ITK 5.2 keeps stale counts when the number of its work units changes.
   return mattes;
 }
 

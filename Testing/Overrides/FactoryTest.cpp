@@ -17,7 +17,8 @@ bool IsOverridden() {
   if (made) {
     made->UnRegister();
   }
-  return dynamic_cast<detail::FilterDriver*>(made.GetPointer()) != nullptr || dynamic_cast<detail::RegistrationDriver*>(made.GetPointer()) != nullptr;
+  return dynamic_cast<detail::FilterDriver*>(made.GetPointer()) != nullptr ||
+         dynamic_cast<detail::RegistrationDriver*>(made.GetPointer()) != nullptr;
 }
 
 template <typename In, typename Out>
