@@ -26,8 +26,10 @@ class SyNImageRegistrationMethod
       itk::SyNImageRegistrationMethod<TFixedImage, TMovingImage, TOutputTransform, TVirtualImage, TPointSet>;
 
 public:
-  /// @name As stock's.
+  /// @name The two halves of the transform
   /// @{
+
+  /// As stock's. During a level, the fields are first fetched from the device.
   const TOutputTransform* GetFixedToMiddleTransform() const override {
     return Shown(this->m_FixedToMiddleTransform);
   }
