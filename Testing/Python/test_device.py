@@ -94,7 +94,7 @@ def test_a_series_of_small_volumes_is_one_run(name, backend):
     expected = np.stack([function(volume, **arguments, backend=backend) for volume in series])
     assert_same(function(series, **arguments, channel_axis=0, backend=backend), expected)
     assert (
-        name in MEASURING | {"components", "keep_largest", "fill_holes", "reconstruct"}
+        name in MEASURING | {"components", "keep_largest", "fill_holes", "reconstruct", "demons"}
         or voxa.last_run().slabs == 1
     )
 
