@@ -63,23 +63,37 @@ private:
         gains[axis][part] = static_cast<float>(ofField[part][axis]);
       }
     }
-    const int count = m_Count;
-    for (int axis = 0; axis < D; ++axis) {
-      for (int i = 0; i < count; ++i) {
-        m_Indices[axis][i] = origin[axis] + gains[axis][D] * static_cast<float>(i);
+    if (m_Task.inputs.size() > 2) {
+      SplitField(reinterpret_cast<const float*>(m_Task.inputs[2].At(first)));
+    }
+    for (int i = 0, count = m_Count; i < count; ++i) {
+      for (int axis = 0; axis < D; ++axis) {
+        float shift = gains[axis][D] * static_cast<float>(i);
+        for (int part = 0; part < D; ++part) {
+          shift += gains[axis][part] * m_Field[part][i];
+        }
+        m_Indices[axis][i] = origin[axis] + shift;
       }
     }
-    if (m_Task.inputs.size() <= 2) {
-      return;
+  }
+
+  /// The compiler's own shuffles for this take as long as all the rest.
+  void SplitField(const float* field) {
+    const hn::ScalableTag<float> tag;
+    const auto lanes = static_cast<int>(hn::Lanes(tag));
+    int i = 0;
+    for (; D == 3 && i + lanes <= m_Count; i += lanes) {
+      auto x = hn::Zero(tag);
+      auto y = x;
+      auto z = x;
+      hn::LoadInterleaved3(tag, field + i * D, x, y, z);
+      hn::StoreU(x, tag, &m_Field[0][i]);
+      hn::StoreU(y, tag, &m_Field[1][i]);
+      hn::StoreU(z, tag, &m_Field[D - 1][i]);
     }
-    const auto* HWY_RESTRICT const field = reinterpret_cast<const float*>(m_Task.inputs[2].At(first));
-    for (int i = 0; i < count; ++i) {
-      for (int axis = 0; axis < D; ++axis) {
-        float shift = 0;
-        for (int part = 0; part < D; ++part) {
-          shift += gains[axis][part] * field[i * D + part];
-        }
-        m_Indices[axis][i] += shift;
+    for (; i < m_Count; ++i) {
+      for (int part = 0; part < D; ++part) {
+        m_Field[part][i] = field[i * D + part];
       }
     }
   }
@@ -129,6 +143,10 @@ private:
       if constexpr (D == 3) {
         value = mix(value, mix(alongX(2), alongX(3), m_Fractions[1][i]), m_Fractions[2][i]);
       }
+      values[i] = value;
+    }
+    for (int i = 0; i < count; ++i) {
+      const float value = values[i];
       values[i] = m_IsInside[i] != 0 ? value : fill;
     }
   }
@@ -153,6 +171,7 @@ private:
   const Probe& m_Probe;
   const Task& m_Task;
   int m_Count = 0;
+  std::array<Row, D> m_Field{};
   std::array<Row, D> m_Indices;
   std::array<Row, D> m_Fractions;
   std::array<Row, D> m_Results{};
