@@ -10,7 +10,7 @@ the errors with which each recovers known transforms.
 
 import argparse
 import os
-import statistics
+import re
 import subprocess
 import tempfile
 import time
@@ -21,13 +21,11 @@ import numpy as np
 
 import voxa
 
-ANTS = (
-    "antsRegistration -d 3 --random-seed 1 -w [0.005,0.995] --write-composite-transform 1 -o [ants,ants.nii]"
-)
+ANTS = "antsRegistration -v 1 -d 3 --random-seed 1 -w [0.005,0.995] -o [ants,out.nii]"
 PYRAMID = "-f 8x4x2x1 -s 3x2x1x0vox"
 CENTRES = "-r [fixed.nii,moving.nii,1]"
 SYN = f"-t SyN[0.1,3,0] -m CC[fixed.nii,moving.nii,1,4] -c [100x70x50x20,1e-6,10] {PYRAMID}"
-VOXA = "voxa -q -i moving.nii -o voxa.nii register --fixed fixed.nii"
+VOXA = "voxa -q -i moving.nii -o out.nii register --fixed fixed.nii"
 
 
 def linear(model: str, finest: int) -> str:
@@ -35,41 +33,34 @@ def linear(model: str, finest: int) -> str:
     return f"-t {model}[0.1] -m {metric} -c [1000x500x250x{finest},1e-6,10] {PYRAMID}"
 
 
-def seconds(command: str, **variables: str) -> float:
-    start = time.perf_counter()
-    subprocess.run(command.split(), env=os.environ | variables, check=True)
-    return time.perf_counter() - start
+def run(command: str, **variables: str) -> str:
+    return subprocess.check_output(command.split(), env=os.environ | variables, text=True)
 
 
-def warm_seconds(command: str, **variables: str) -> float:
-    seconds(command, **variables)
-    return statistics.median(seconds(command, **variables) for _ in range(3))
-
-
-def print_row(title: str, time_taken: float, warped: str) -> None:
-    command = ["MeasureImageSimilarity", "-d", "3", "-m", f"CC[fixed.nii,{warped},1,4]"]
-    print(f"| {title} | {time_taken:.2f} | {float(subprocess.check_output(command)):.4f} |", flush=True)
+def print_row(title: str, command: str, runs: int = 1, **variables: str) -> None:
+    """Of the last run, so that the first warms the disk cache."""
+    for _ in range(runs):
+        start = time.perf_counter()
+        log = run(command, **variables)
+        whole = time.perf_counter() - start
+    own = "".join(f"{float(text):.2f}" for text in re.findall(r"Total elapsed time: (\S+)", log))
+    similarity = float(run("MeasureImageSimilarity -d 3 -m CC[fixed.nii,out.nii,1,4]"))
+    print(f"| {title} | {own} | {whole:.2f} | {similarity:.4f} |", flush=True)
 
 
 def to_template(template: Path, head: Path, plugin: Path) -> None:
     for name, path in (("fixed", template), ("moving", head)):
         voxa.write(voxa.cast(voxa.read(path), "float32", backend="cpu"), f"{name}.nii")
-    print("| Job | Seconds | CC of the result |\n| --- | --: | --: |")
-    print_row("`voxa register`: rigid, affine and SyN", warm_seconds(VOXA), "voxa.nii")
-    print_row(
-        "ANTs: rigid and affine",
-        seconds(f"{ANTS} {CENTRES} {linear('Rigid', 0)} {linear('Affine', 0)}"),
-        "ants.nii",
-    )
-    Path("antsComposite.h5").rename("affine.h5")
-    syn = f"{ANTS.replace('--write-composite-transform 1', '')} -r affine.h5 {SYN}"
-    print_row(
-        "ANTs: SyN after those, with the plug-in",
-        warm_seconds(syn, ITK_AUTOLOAD_PATH=str(plugin)),
-        "ants.nii",
-    )
-    print_row("ANTs: the same without", seconds(syn), "ants.nii")
-    seconds(f"{VOXA} --save-transform field.nii")
+    print("| Job | ANTs' own clock, s | Whole process, s | CC of the result |\n| --- | --: | --: | --: |")
+    print_row("`voxa register`: rigid, affine and SyN", VOXA, 3)
+    print_row("ANTs: rigid and affine", f"{ANTS} {CENTRES} {linear('Rigid', 0)} {linear('Affine', 0)}")
+    Path("ants0GenericAffine.mat").rename("affine.mat")
+    syn = f"{ANTS} -r affine.mat {SYN}"
+    print_row("ANTs: SyN after those, with the plug-in", syn, ITK_AUTOLOAD_PATH=str(plugin))
+    short = syn.replace("100x70x50x20", "100x70x10x2")
+    print_row("ANTs: a short SyN, with the plug-in", short, ITK_AUTOLOAD_PATH=str(plugin))
+    print_row("ANTs: the short SyN without it", short)
+    run(f"{VOXA} --save-transform field.nii")
     least = voxa.jacobian(voxa.read("field.nii")).array.min()
     print(f"\nThe least Jacobian determinant of Voxa's transform is {least:.3f}.")
 
@@ -94,7 +85,7 @@ def recover(path: Path, spacing: float) -> None:
         voxa.write(
             voxa.Image(truth.astype("float32"), axes=("z", "y", "x", "list"), like=fixed), "truth.nrrd"
         )
-        seconds(f"voxa -q -i truth.nrrd -o back.nrrd resample --fill nan --transform {transform}")
+        run(f"voxa -q -i truth.nrrd -o back.nrrd resample --fill nan --transform {transform}")
         return float(np.nanmean(np.linalg.norm(voxa.read("back.nrrd").array - points, axis=-1)[is_object]))
 
     stages = ""
@@ -104,8 +95,8 @@ def recover(path: Path, spacing: float) -> None:
         moving = voxa.warp(fixed, field)
         for contrast, image in (("as it is", moving), ("inverted", voxa.calc(moving, "10000 - x"))):
             voxa.write(image, "moving.nii")
-            seconds(f"{ANTS} {CENTRES} {stages}")
-            seconds(f"{VOXA} --model {model} --save-transform voxa.h5")
+            run(f"{ANTS} --write-composite-transform 1 {CENTRES} {stages}")
+            run(f"{VOXA} --model {model} --save-transform voxa.h5")
             errors = f"{error(truth, 'antsComposite.h5'):.2f} | {error(truth, 'voxa.h5'):.2f}"
             print(f"| {path.name.split('.')[0][:20]} | {model} | {contrast} | {errors} |", flush=True)
 
