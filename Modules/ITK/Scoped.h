@@ -8,7 +8,7 @@ namespace voxa::detail {
 template <typename T>
 class Scoped {
 public:
-  Scoped(T& variable, T value) : m_Variable(variable), m_Before(std::exchange(variable, value)) {}
+  Scoped(T& variable, T value) : m_Variable(variable), m_Before(std::exchange(variable, std::move(value))) {}
   Scoped(const Scoped&) = delete;
   Scoped& operator=(const Scoped&) = delete;
   ~Scoped() { m_Variable = m_Before; }

@@ -90,7 +90,7 @@ TEST_CASE("Windowed sincs match stock", "[interpolators]") {
 
 template <typename TImage>
 auto SplineOf(unsigned int order) {
-  const auto spline = itk::BSplineInterpolateImageFunction<TImage>::New();
+  auto spline = itk::BSplineInterpolateImageFunction<TImage>::New();
   spline->SetSplineOrder(order);
   return spline;
 }
@@ -111,7 +111,7 @@ TEST_CASE("B-splines of each order match stock, and so do their coefficients", "
 
 template <typename TGaussian>
 auto GaussianOf(double sigma, double alpha) {
-  const auto gaussian = TGaussian::New();
+  auto gaussian = TGaussian::New();
   gaussian->SetSigma(typename TGaussian::ArrayType(sigma));
   gaussian->SetAlpha(alpha);
   return gaussian;

@@ -57,7 +57,7 @@ def to_template(template: Path, head: Path, plugin: Path) -> None:
     Path("ants0GenericAffine.mat").rename("affine.mat")
     syn = f"{ANTS} -r affine.mat {SYN}"
     print_row("ANTs: SyN after those, with the plug-in", syn, ITK_AUTOLOAD_PATH=str(plugin))
-    short = syn.replace("100x70x50x20", "100x70x10x2")
+    short = syn.replace("100x70x50x20", "100x70x25x6")
     print_row("ANTs: a short SyN, with the plug-in", short, ITK_AUTOLOAD_PATH=str(plugin))
     print_row("ANTs: the short SyN without it", short)
     run(f"{VOXA} --save-transform field.nii")

@@ -157,8 +157,8 @@ private:
     for (int i = 0; i < count; ++i) {
       const float length = LengthOf(vectors + i * D, perSpacing);
       const float counted = length < FieldPass::kLongestCounted ? length : FieldPass::kLongestCounted;
-      sum += static_cast<std::int32_t>(counted * FieldPass::kWholeLength +
-                                       0.5F); // NOLINT(*-incorrect-roundings)
+      // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative, and a call would be slower.
+      sum += static_cast<std::int32_t>(counted * FieldPass::kWholeLength + 0.5F);
       std::uint32_t bits = 0;
       std::memcpy(&bits, &length, sizeof bits);
       greatest = std::max(greatest, bits);

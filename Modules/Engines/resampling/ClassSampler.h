@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "Engines/resampling/Sampler.h"
 
 namespace voxa::detail::cpu {
@@ -8,7 +10,7 @@ namespace voxa::detail::cpu {
 class ClassSampler {
 public:
   /// The source is the first of them.
-  ClassSampler(const Source& source, std::int64_t classes) : m_First(source), m_Classes(classes) {}
+  ClassSampler(Source source, std::int64_t classes) : m_First(std::move(source)), m_Classes(classes) {}
 
   /// At any indices.
   void Choose(const PlaceBuffer& indices, std::int64_t count, double* chosen) const;

@@ -95,8 +95,8 @@ private:
         double& stored = TotalOf(label);
         double total = stored;
         do {
-          total += weight(x);
-        } while (++x < window.size[0] && row[x] == label);
+          total += weight(x++);
+        } while (x < window.size[0] && row[x] == label);
         stored = total;
         winner = total > best ? label : winner;
         best = std::max(best, total);

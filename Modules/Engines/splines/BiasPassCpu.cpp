@@ -50,9 +50,9 @@ public:
       for (std::int64_t i = 0; i < m_Count; ++i) {
         if (places[i] >= 0 && places[i] <= last) {
           const auto bin = static_cast<std::int32_t>(places[i]);
+          const float fraction = places[i] - static_cast<float>(bin);
           // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative, and a call would be slower.
-          const auto share =
-              static_cast<std::int32_t>((places[i] - static_cast<float>(bin)) * BiasPass::kWholeCount + 0.5F);
+          const auto share = static_cast<std::int32_t>(fraction * BiasPass::kWholeCount + 0.5F);
           counts[bin] += BiasPass::kWholeCount - share;
           counts[bin + 1] += share;
           total += bin;

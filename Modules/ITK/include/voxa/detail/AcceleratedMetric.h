@@ -35,6 +35,7 @@ protected:
   }
 
   /// What stock's own class adds to this is left until stock is to run.
+  // NOLINTNEXTLINE(bugprone-parent-virtual-call)
   void InitializeForIteration() const override { Base::InitializeForIteration(); }
 
   void GetValueAndDerivativeExecute() const override {
