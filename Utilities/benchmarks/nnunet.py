@@ -102,7 +102,8 @@ def race(source: Path, folder: Path) -> None:
     print(f"The scan has {voxa.read(scan).array.shape} pixels.")
     print(f"The two inputs of the network differ by {np.abs(theirs.array - scores.array).max():.2g} at most.")
 
-    levels = np.linspace(-2, 2, CLASSES, dtype=np.float32).reshape(-1, 1, 1, 1)
+    # Not symmetric, or two classes would tie all over the background.
+    levels = np.linspace(-2, 2.2, CLASSES, dtype=np.float32).reshape(-1, 1, 1, 1)
     likelihoods = np.exp(-4 * (voxa.gaussian(scores, 2).array - levels) ** 2)
     voxa.write(
         voxa.Image(likelihoods / likelihoods.sum(0), axes=("time", "z", "y", "x"), like=scores), classes

@@ -83,7 +83,7 @@ def recover(path: Path, spacing: float) -> None:
 
     def error(truth: Any, transform: str) -> float:
         voxa.write(
-            voxa.Image(truth.astype("float32"), axes=("z", "y", "x", "list"), like=fixed), "truth.nrrd"
+            voxa.Image(truth.astype("float32"), axes=("z", "y", "x", "channel"), like=fixed), "truth.nrrd"
         )
         run(f"voxa -q -i truth.nrrd -o back.nrrd resample --fill nan --transform {transform}")
         return float(np.nanmean(np.linalg.norm(voxa.read("back.nrrd").array - points, axis=-1)[is_object]))
