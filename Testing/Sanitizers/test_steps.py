@@ -93,8 +93,11 @@ def test_a_field_that_shifts(step, expected, tmp_path, monkeypatch):
 def test_registration_undoes_a_shift(metric, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, shift in (("fixed", 0), ("moving", 1.5)):
-        x, y, z = np.mgrid[-9:10, -5:6, -4:5]
-        write(f"{name}.nrrd", np.exp(-((x - shift) ** 2) / 20 - y**2 / 9 - z**2 / 5))
+        # One blob would not do: to mutual information, it matches itself at any scale.
+        x, y, z = np.mgrid[-9:10, -7:8, -6:7]
+        spots = [(-4, -3, -2), (3, -2, 2), (-2, 3, 2), (2, 3, -3)]
+        blobs = [np.exp(-((x - shift - a) ** 2 + (y - b) ** 2 + (z - c) ** 2) / 8) for a, b, c in spots]
+        write(f"{name}.nrrd", np.tensordot([1, 0.8, 0.6, 0.9], blobs, 1))
     options = f"--fixed fixed.nrrd --metric {metric} --start headers --iterations 2"
     options += " --radius 2 --save-transform t.h5"
     subprocess.run(f"voxa -q -i moving.nrrd -o out.nrrd --backend cpu register {options}".split(), check=True)
