@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "Backends/CPU/Tiles.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "Engines/fields/FieldRows.cpp"
 #include <hwy/foreach_target.h> // Must precede highway.h.
@@ -175,14 +177,12 @@ template <int D>
 Lengths ComputeAs(const FieldPass& pass, const Task& task, const Box& piece) {
   const FieldWorker<D> worker(pass, task);
   Lengths lengths;
-  for (std::int64_t row = 0; row < piece.size[1] * piece.size[2]; ++row) {
-    Extent first = {piece.start[0], piece.start[1] + row % piece.size[1],
-                    piece.start[2] + row / piece.size[1]};
+  ForEachRow(piece, [&](Extent first) HWY_ATTR {
     for (; first[0] < piece.End(0); first[0] += kFieldRun) {
       worker.ComputeRun(first, static_cast<int>(std::min<std::int64_t>(kFieldRun, piece.End(0) - first[0])),
                         lengths);
     }
-  }
+  });
   return lengths;
 }
 

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "Backends/CPU/Tiles.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "Engines/metrics/RoughRows.cpp"
 #include <hwy/foreach_target.h> // Must precede highway.h.
@@ -185,13 +187,11 @@ private:
 template <int D>
 void ComputeAs(const Probe& probe, const Task& task, const Box& piece) {
   RoughWorker<D> worker(probe, task);
-  for (std::int64_t row = 0; row < piece.size[1] * piece.size[2]; ++row) {
-    Extent first = {piece.start[0], piece.start[1] + row % piece.size[1],
-                    piece.start[2] + row / piece.size[1]};
+  ForEachRow(piece, [&](Extent first) HWY_ATTR {
     for (; first[0] < piece.End(0); first[0] += kRoughRun) {
       worker.ComputeRun(first, static_cast<int>(std::min<std::int64_t>(kRoughRun, piece.End(0) - first[0])));
     }
-  }
+  });
 }
 
 void Compute(const Probe& probe, const Task& task, const Box& piece) {

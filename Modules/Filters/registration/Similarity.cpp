@@ -44,6 +44,13 @@ private:
   }
 };
 
+Value AddProduct(StepGraph& step, Value a, Value b) {
+  return step.AddFormula({a, b}, kDoubles, [](Formula& f) {
+    const Formula::Term first = f.Pixel(0);
+    return f.Multiply(first, f.Pixel(1));
+  });
+}
+
 } // namespace
 
 HistogramAxis BinsBetween(double least, double greatest, std::int64_t bins) {
@@ -140,10 +147,7 @@ void Similarity::MeasureNeighbourhoods() {
   addSums(fixed);
   addSums(moving);
   for (const auto& [a, b] : {std::pair(fixed, fixed), {moving, moving}, {fixed, moving}}) {
-    addSums(step.AddFormula({a, b}, kDoubles, [](Formula& f) {
-      const Formula::Term first = f.Pixel(0);
-      return f.Multiply(first, f.Pixel(1));
-    }));
+    addSums(AddProduct(step, a, b));
   }
   step.outputs = sums;
   m_Windows = step.RunAll(*m_Executor);
@@ -206,10 +210,7 @@ Array Similarity::NeighbourhoodWeights() const {
   StepGraph step = StartStep();
   const Value weights = step.Add(Expression{f, weight}, step.inputs, {kDoubles});
   if (!m_Others.empty()) {
-    step.AddFormula({weights, step.Use(m_Others[0])}, kDoubles, [](Formula& product) {
-      const Formula::Term first = product.Pixel(0);
-      return product.Multiply(first, product.Pixel(1));
-    });
+    AddProduct(step, weights, step.Use(m_Others[0]));
   }
   return step.Run(*m_Executor);
 }
