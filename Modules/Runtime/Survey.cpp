@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "Core/Counts.h"
 #include "Engines/statistics/Blocks.h"
@@ -56,16 +55,6 @@ void AddQuestion(Graph& graph, const std::vector<Value>& read, const Question& q
   }
 }
 
-Moments Merged(const Volume& blocks) {
-  Moments total;
-  for (std::size_t offset = 0; offset < blocks.Bytes(); offset += sizeof(Moments)) {
-    Moments block;
-    std::memcpy(&block, blocks.host + offset, sizeof block);
-    total.Add(block);
-  }
-  return total;
-}
-
 } // namespace
 
 void Answer::Add(const Answer& other) {
@@ -89,7 +78,9 @@ Surveyor SurveyOn(Executor& executor, std::vector<Array>& inputs, bool often) {
       }
     }
     const std::vector<Array> outputs = executor.Measure(graph, read.arrays);
-    return question.bins ? Answer{{}, ReadCounts(outputs[1].host)} : Answer{Merged(outputs[0].host), {}};
+    const Volume& moments = outputs[0].host;
+    return question.bins ? Answer{{}, ReadCounts(outputs[1].host)}
+                         : Answer{MergeBlocks(moments.host, moments.Bytes()), {}};
   };
 }
 

@@ -1,6 +1,7 @@
 #include "Engines/statistics/Blocks.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace voxa::detail {
 namespace {
@@ -65,6 +66,16 @@ EngineFacts FactsOf(const BlockMoments& moments) {
 
 EngineFacts FactsOf(const BlockHistogram& histogram) {
   return FactsOfBlocks(histogram.blocks, 16, histogram.formula, histogram.formula.Arithmetic());
+}
+
+Moments MergeBlocks(const void* blocks, std::size_t bytes) {
+  Moments total;
+  for (std::size_t offset = 0; offset < bytes; offset += sizeof(Moments)) {
+    Moments block;
+    std::memcpy(&block, static_cast<const std::byte*>(blocks) + offset, sizeof block);
+    total.Add(block);
+  }
+  return total;
 }
 
 } // namespace voxa::detail

@@ -48,12 +48,7 @@ HistogramAxis BinsOf(Executor& executor, const Array& values, std::int64_t bins)
   StepGraph step(values);
   step.Add(BlockMoments{Blocks(values.host.box), formula, kPixel, always, false}, {0}, BlockMoments::kFormat);
   const std::vector<double> blocks = executor.Read(step.Run(executor));
-  Moments total;
-  for (std::size_t first = 0; first < blocks.size(); first += BlockMoments::kFormat.components) {
-    Moments block;
-    std::memcpy(static_cast<void*>(&block), &blocks[first], sizeof block);
-    total.Add(block);
-  }
+  const Moments total = MergeBlocks(blocks.data(), blocks.size() * sizeof(double));
   if (!(total.least < total.greatest)) {
     throw Error("an image is constant, or has no pixels, within its mask and the domain");
   }
