@@ -21,4 +21,9 @@ struct WrongResults : DeviceFailure {
   using DeviceFailure::DeviceFailure;
 };
 
+/// The caller named a device that this machine does not have. It is the caller's fault, and no DeviceError.
+struct UnknownDevice : Error {
+  using Error::Error;
+};
+
 } // namespace voxa::detail

@@ -18,6 +18,11 @@ struct Task {
   Box box;         ///< The part of the output to compute.
   Box bounds;      ///< The whole of the first input's image.
   Volume counts{}; ///< A table that an engine which counts pixels adds to. See Graph::AddCounts.
+  /// The engine works as for an output of Float32. Each value is then stored as the nearest that the integer
+  /// output has, as by Formula::Round.
+  bool rounds = false;
+
+  PixelType ResultType() const { return rounds ? PixelType::Float32 : output.format.type; }
 };
 
 /// An input is read within this radius of each output pixel. Along an axis where that is kWholeLine, a task's
@@ -54,6 +59,16 @@ struct EngineFacts {
   bool worksInPlace = false;           ///< It may be given one volume as its first input and its output.
   bool ignoresAxisOrder = false;       ///< The image with its axes in another order gives the same bits.
   bool onlyConverts = false;           ///< Its output is its input, if the two have one type.
+  bool canRound = false;               ///< It takes a task that rounds.
+
+  /// If all it does is round its input, the least and the greatest result.
+  std::optional<std::array<double, 2>> roundsWithin;
+
+  /// It takes the lines of its box for whole ones, and is right only this far from their ends. So its box is
+  /// grown by this, and is never cut along those axes. Its output cannot be one of the graph's.
+  Extent overrun{};
+
+  std::array<int, 3> axes = {0, 1, 2}; ///< The first input's axis that each of the output's runs along.
 
   /// The whole output, given the whole first input, if the two differ.
   std::function<Box(const Box& input)> bounds;
@@ -68,15 +83,24 @@ struct EngineFacts {
     worksInPlace = true;
     return std::move(*this);
   }
+  EngineFacts AbleToRound() && {
+    canRound = true;
+    return std::move(*this);
+  }
   EngineFacts InAnyAxisOrder() && {
     ignoresAxisOrder = true;
     return std::move(*this);
   }
 
-  /// The radius of the first input's window; zero if it has none.
+  /// The radius of the first input's window; zero if it has none. It is kWholeLine where the box is never
+  /// cut.
   Extent Reach() const {
     const auto* window = reads.empty() ? nullptr : std::get_if<Window>(&reads.front());
-    return window != nullptr ? window->radius : Extent{};
+    Extent reach = window != nullptr ? window->radius : Extent{};
+    for (int axis = 0; axis < 3; ++axis) {
+      reach[axis] = overrun[axis] > 0 ? kWholeLine : reach[axis];
+    }
+    return reach;
   }
 
   Box OutputBounds(const Box& input) const { return bounds ? bounds(input) : input; }

@@ -27,11 +27,11 @@ IdleCache& IdleCache::Instance() {
 void IdleCache::Put(Shelf shelf, std::uint64_t bytes, std::unique_ptr<Memory> block) {
   Entries excess;
   const std::lock_guard lock(m_Mutex);
-  Entries& destination = bytes > m_Limit ? excess : m_Entries;
-  destination.push_back({shelf, bytes, std::move(block)});
-  if (bytes <= m_Limit) {
+  const bool fits = bytes <= m_Limit + ExemptBytes(shelf);
+  (fits ? m_Entries : excess).push_back({shelf, bytes, std::move(block)});
+  if (fits) {
     m_Bytes += bytes;
-    excess = TrimTo(m_Limit);
+    excess = Trim();
   }
 }
 
@@ -68,14 +68,21 @@ bool IdleCache::Evict(Shelf shelf) {
 void IdleCache::Clear() {
   Entries all;
   const std::lock_guard lock(m_Mutex);
-  all = TrimTo(0);
+  all.swap(m_Entries);
+  m_Bytes = 0;
+}
+
+void IdleCache::Exempt(Shelf shelf, std::uint64_t bytes) {
+  const std::lock_guard lock(m_Mutex);
+  m_Exempt[shelf] = bytes;
 }
 
 void IdleCache::SetLimit(std::uint64_t bytes) {
   Entries excess;
   const std::lock_guard lock(m_Mutex);
   m_Limit = bytes;
-  excess = TrimTo(bytes);
+  m_IsLimitSet = true;
+  excess = Trim();
 }
 
 std::uint64_t IdleCache::Bytes(Shelf shelf) const {
@@ -92,12 +99,35 @@ std::uint64_t IdleCache::Bytes() const {
   return m_Bytes;
 }
 
-IdleCache::Entries IdleCache::TrimTo(std::uint64_t limit) {
+IdleCache::Entries IdleCache::Trim() {
   Entries excess;
-  while (m_Bytes > limit || m_Entries.size() > kMostEntries) {
+  while (m_Entries.size() > kMostEntries) {
     Move(m_Entries.begin(), excess);
   }
+  if (m_Bytes <= m_Limit) {
+    return excess;
+  }
+  // From the newest back, each block takes what is left of its shelf's exemption, and then of the limit.
+  std::map<Shelf, std::uint64_t> exempt;
+  std::uint64_t counted = 0;
+  for (auto after = m_Entries.end(); after != m_Entries.begin();) {
+    const auto entry = std::prev(after);
+    std::uint64_t& left = exempt.try_emplace(entry->shelf, ExemptBytes(entry->shelf)).first->second;
+    const std::uint64_t beyond = entry->bytes - std::min(left, entry->bytes);
+    left -= entry->bytes - beyond;
+    counted += beyond;
+    if (beyond > 0 && counted > m_Limit) {
+      Move(entry, excess);
+    } else {
+      after = entry;
+    }
+  }
   return excess;
+}
+
+std::uint64_t IdleCache::ExemptBytes(Shelf shelf) const {
+  const auto exempt = m_Exempt.find(shelf);
+  return m_IsLimitSet || exempt == m_Exempt.end() ? 0 : exempt->second;
 }
 
 std::unique_ptr<Memory> IdleCache::Remove(Entries::iterator entry) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
 
@@ -29,6 +30,9 @@ public:
   /// Frees the shelf's oldest block, and says whether there was one.
   bool Evict(Shelf shelf);
 
+  /// So much on this shelf does not count against the limit, unless the application has set one.
+  void Exempt(Shelf shelf, std::uint64_t bytes);
+
   void Clear();
   void SetLimit(std::uint64_t bytes);
   std::uint64_t Bytes(Shelf shelf) const;
@@ -42,13 +46,16 @@ private:
   };
   using Entries = std::list<Entry>;
 
-  /// Takes out what exceeds `limit`, for the caller to free once it has let go of the lock.
-  Entries TrimTo(std::uint64_t limit);
+  /// Takes out what exceeds the limit, for the caller to free once it has let go of the lock.
+  Entries Trim();
+  std::uint64_t ExemptBytes(Shelf shelf) const;
   std::unique_ptr<Memory> Remove(Entries::iterator entry);
   void Move(Entries::iterator entry, Entries& to);
 
   mutable std::mutex m_Mutex;
   Entries m_Entries;
+  std::map<Shelf, std::uint64_t> m_Exempt;
+  bool m_IsLimitSet = false;
   std::uint64_t m_Bytes = 0;
   std::uint64_t m_Limit = std::uint64_t{1} << 30;
 };

@@ -46,6 +46,9 @@ public:
 
   virtual Capacity GetCapacity() const = 0;
 
+  /// Names the device's memory that the run will start from. It may then choose a faster way to launch.
+  virtual void StartFrom(const Memory& input) = 0;
+
   /// What the run's report should mention about this device, if anything.
   virtual std::string Remark() const = 0;
 

@@ -74,6 +74,10 @@ void OnFork(void (*)(), void (*)()) {}
 std::int64_t ProcessId() {
   return GetCurrentProcessId();
 }
+void* FindFunction(const char*, const char*) {
+  return nullptr;
+}
+void CloseDescriptor(int) {}
 fs::path ExecutablePath() {
   return {};
 }
@@ -184,6 +188,18 @@ std::int64_t ProcessId() {
 fs::path ExecutablePath() {
   std::error_code error;
   return fs::read_symlink("/proc/self/exe", error);
+}
+
+void* FindFunction(const char* library, const char* name) {
+  if (library == nullptr) {
+    return dlsym(RTLD_DEFAULT, name);
+  }
+  void* const loaded = dlopen(library, RTLD_NOW | RTLD_LOCAL);
+  return loaded != nullptr ? dlsym(loaded, name) : nullptr;
+}
+
+void CloseDescriptor(int descriptor) {
+  close(descriptor);
 }
 
 fs::path LibraryPath() {

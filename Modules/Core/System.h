@@ -32,6 +32,12 @@ bool IsExiting();
 
 std::int64_t ProcessId();
 
+/// A function of this shared library, which stays loaded. With no library, of those that Voxa is linked to.
+/// Null if either is missing.
+void* FindFunction(const char* library, const char* name);
+
+void CloseDescriptor(int descriptor);
+
 /// Each is empty where it cannot be found.
 std::filesystem::path ExecutablePath();
 std::filesystem::path LibraryPath();

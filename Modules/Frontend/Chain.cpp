@@ -6,6 +6,7 @@
 
 #include "Filters/StepParts.h"
 #include "Filters/pointwise/Formulas.h"
+#include "Frontend/LongRows.h"
 #include "Runtime/SizedGraph.h"
 #include "voxa/detail/filters/Pointwise.h"
 
@@ -139,7 +140,8 @@ void Chain::Add(const Step& step, Arguments arguments) {
 }
 
 void Chain::AddStage(const Step& step, const Arguments& arguments, StepContext& context) {
-  Operation operation = step.describe(m_Output, arguments, context);
+  Operation operation =
+      WithLongRows(step.describe(m_Output, arguments, context), step, m_Output, arguments, context);
   if (operation.survey && arguments.findings) {
     static_cast<Graph&>(operation) = std::exchange(operation.survey, std::nullopt)->plan(*arguments.findings);
     operation.secondImages.resize(operation.inputs.size() - 1);

@@ -87,6 +87,9 @@ public:
   /// Whether the image with its axes in another order would give the same bits.
   bool IgnoresAxisOrder() const;
 
+  /// The time for one volume, from the host to the host.
+  Estimate EstimateRun(const Options& options) const;
+
   /// Takes the input, so that it is freed as soon as the first step is done with it. Any components that it
   /// has are filtered as channels, which run fastest. But a step that takes a field must be given them as
   /// components.

@@ -8,6 +8,7 @@
 #include "Frontend/Chain.h"
 #include "Frontend/Volumes.h"
 #include "Runtime/BatchTooLarge.h"
+#include "Runtime/Costs.h"
 
 namespace voxa::detail {
 namespace {
@@ -48,6 +49,21 @@ std::vector<std::vector<std::int64_t>> GroupsOf(const std::vector<ChannelAxis>& 
 }
 
 } // namespace
+
+Estimate Chain::EstimateRun(const Options& options) const {
+  RunOptions run{options.request, options.threads};
+  Volume image{m_Stages.front().operation.Format(0), m_InputBounds};
+  Estimate total{0, TransferSeconds(image.Bytes(), Speeds(run))};
+  for (const Stage& stage : m_Stages) {
+    const Operation& operation = stage.operation;
+    const Box box = operation.grid ? operation.grid->Bounds() : image.box;
+    run.delivery = &stage == &m_Stages.back() ? Delivery::Host : Delivery::Device;
+    const Estimate own = EstimateChain(operation, run, operation.InputsWith({image}), box);
+    total = {total.cpu + own.cpu, total.device + own.device};
+    image = {operation.OutputFormat(), box};
+  }
+  return total;
+}
 
 Chain::Result Chain::Run(Series input, const StridedArray& output, const Options& options,
                          const Extent& start) const {

@@ -6,7 +6,6 @@
 
 #include "Core/HostCopy.h"
 #include "Core/StridedCopy.h"
-#include "voxa/detail/Executor.h"
 #include "voxa/detail/HostMemory.h"
 
 namespace voxa::detail {
@@ -81,6 +80,10 @@ PixelType WorkingType(SampleType type) {
                                       : static_cast<PixelType>(type);
 }
 
+std::int64_t MostMembers(const Box& box) {
+  return box.Pixels() > kMostPixelsOfMember ? 1 : kMostPixelsOfBatch / box.Pixels();
+}
+
 Series ToSeries(StridedArray array, const Threads& threads, const Extent& start) {
   const Axes axes = AxesOf(array);
   const std::int64_t count = CountOf(axes);
@@ -99,8 +102,7 @@ Series ToSeries(StridedArray array, const Threads& threads, const Extent& start)
   block.format = {type, static_cast<int>(CountOf(array.components))};
   block.box = {start, array.Size()};
   block.batch = CountOf(array.channels);
-  const std::int64_t pixels = block.box.Pixels();
-  const std::int64_t together = pixels > kMostPixelsOfMember ? 1 : kMostPixelsOfBatch / pixels;
+  const std::int64_t together = MostMembers(block.box);
   Series series;
   for (std::int64_t first = 0; first < block.batch; first += together) {
     series.push_back({block.Members(first, std::min(together, block.batch - first))});
@@ -148,9 +150,12 @@ void Store(const Series& series, const StridedArray& array, const Threads& threa
   });
 }
 
-Series CopyToDevice(Series series, const Threads& threads) {
+Series CopyToDevice(Series series, const Threads& threads, const BackendRequest& request) {
   for (Array& array : series) {
-    TryUpload(array, threads);
+    if (array.hostIsStale) {
+      continue;
+    }
+    TryUpload(array, threads, request);
     const Volume source = std::exchange(array.host, array.host.WithoutPixels());
     array.hostIsStale = array.device != nullptr;
     if (!array.hostIsStale) {

@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "Frontend/Samples.h"
-#include "voxa/detail/Threads.h"
-#include "voxa/detail/Volume.h"
+#include "voxa/detail/Executor.h"
 
 /// Between a caller's array, of any layout and type, and the dense volumes that filters take.
 namespace voxa::detail {
@@ -36,6 +35,9 @@ using Series = std::vector<Array>;
 /// The type that such samples are filtered in, if 64-bit integers need no more than 32 bits.
 PixelType WorkingType(SampleType type);
 
+/// How many volumes of this size make one array of a series, at most.
+std::int64_t MostMembers(const Box& box);
+
 /// It shares the array's memory where it can. 64-bit integers get as narrow a type as holds them, or else
 /// double. `start` is the index of the first pixel.
 Series ToSeries(StridedArray array, const Threads& threads, const Extent& start = {});
@@ -48,7 +50,7 @@ void Fill(const StridedArray& array, PixelType type, const Threads& threads,
 /// Copies a series into an array of its shape, from the device if need be.
 void Store(const Series& series, const StridedArray& array, const Threads& threads);
 
-/// A copy that shares no memory with the series. It is on the device alone, as far as there is room.
-Series CopyToDevice(Series series, const Threads& threads);
+/// A copy that shares no host memory with the series. It is on the device alone, as far as there is room.
+Series CopyToDevice(Series series, const Threads& threads, const BackendRequest& request);
 
 } // namespace voxa::detail

@@ -34,16 +34,17 @@ struct Work {
   const Box& box;
 };
 
-int CountUnbuiltPrograms(const Work& work, DeviceProcessor& device) {
+bool IsBuilt(const Work& work, DeviceProcessor& device) {
   const SizedGraph graph(work.operation, Lowering::ForDevice, work.inputs, work.box);
   const std::vector<Box> needed = graph.Needed(work.box);
-  return static_cast<int>(std::count_if(graph->nodes.begin(), graph->nodes.end(), [&](const Node& node) {
-    return !device.IsBuilt(node.engine, graph.TaskOf(node, needed));
-  }));
+  return std::all_of(graph->nodes.begin(), graph->nodes.end(), [&](const Node& node) {
+    return device.IsBuilt(node.engine, graph.TaskOf(node, needed));
+  });
 }
 
 /// What a started device with its programs built saves over the CPU.
 double EstimateSaving(const Work& work) {
+  const Speeds speeds(work.options);
   Estimate estimate = EstimateChain(work.operation, work.options, work.inputs, work.box);
   const std::vector<Box> needed =
       SizedGraph(work.operation, Lowering::None, work.inputs, work.box).Needed(work.box);
@@ -51,9 +52,9 @@ double EstimateSaving(const Work& work) {
     Volume moved = work.inputs[number].host;
     if (!work.inputs[number].device) {
       moved.box = needed[work.operation.inputs[number]];
-      estimate.device += TransferSeconds(moved.Bytes(), work.options.threads.count);
+      estimate.device += TransferSeconds(moved.Bytes(), speeds);
     } else if (work.inputs[number].hostIsStale) {
-      estimate.cpu += TransferSeconds(moved.Bytes(), work.options.threads.count);
+      estimate.cpu += TransferSeconds(moved.Bytes(), speeds);
     }
   }
   return estimate.cpu - estimate.device;
@@ -70,16 +71,21 @@ Choice ChooseByCost(const Work& work) {
   constexpr const char* kCpuIsFaster = "the CPU is faster for this job, counting transfers";
   opencl::CheckDeviceVariable(); // Now, and not only when some later job is large enough.
 
+  const std::string& choice = work.options.request.device;
   const bool isWantedThere = work.options.endsOnDevice;
-  double saving = EstimateSaving(work);
+  const bool isStarted = opencl::IsStarted(choice);
+  double saving = isWantedThere ? 0 : EstimateSaving(work);
+  if (saving > 0 && !isStarted) {
+    opencl::RecallRates(choice);
+    saving = EstimateSaving(work);
+  }
   if (!isWantedThere && saving <= 0) {
     return {nullptr, Cause::CPUIsFaster, kCpuIsFaster};
   }
-  const bool isStarted = opencl::IsStarted();
-  if (!isWantedThere && !isStarted && !Repays(saving, kDeviceStartSeconds)) {
+  if (!isWantedThere && !isStarted && !Repays(saving, Speeds(work.options).device.startSeconds)) {
     return {nullptr, Cause::NotWorthStarting, "the work so far would not repay starting a GPU"};
   }
-  std::unique_ptr<DeviceProcessor> device = opencl::OpenGpu(work.options.threads, cpu::Open);
+  std::unique_ptr<DeviceProcessor> device = opencl::OpenGpu(work.options.threads, cpu::Open, choice);
   if (!device) {
     return {nullptr, Cause::NotAGPU, "the OpenCL device is not a GPU"};
   }
@@ -87,13 +93,14 @@ Choice ChooseByCost(const Work& work) {
     return {std::move(device), Cause::WantedOnDevice, "the result is wanted on the device"};
   }
   if (!isStarted) {
-    saving = EstimateSaving(work); // Only now are the device's own rates known.
+    saving = EstimateSaving(work); // The device's own rates may be known only now.
     if (saving <= 0) {
       return {nullptr, Cause::CPUIsFaster, kCpuIsFaster};
     }
   }
-  const int unbuilt = CountUnbuiltPrograms(work, *device);
-  if (unbuilt > 0 && !Repays(saving, unbuilt * kProgramBuildSeconds)) {
+  // Several programs count as one. Otherwise a script could start the GPU at each of its runs, and never fill
+  // the disk cache.
+  if (!IsBuilt(work, *device) && !Repays(saving, kProgramBuildSeconds)) {
     return {nullptr, Cause::NotWorthBuilding,
             "the work so far would not repay building this filter's programs"};
   }
@@ -101,7 +108,9 @@ Choice ChooseByCost(const Work& work) {
 }
 
 Choice FollowRequest(const RunOptions& options) {
-  return {options.request.backend == Backend::OpenCL ? opencl::Open(options.threads, cpu::Open) : nullptr,
+  return {options.request.backend == Backend::OpenCL
+              ? opencl::Open(options.threads, cpu::Open, options.request.device)
+              : nullptr,
           Cause::Requested, std::string(options.request.origin) + " asked for it"};
 }
 

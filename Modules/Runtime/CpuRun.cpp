@@ -34,7 +34,7 @@ std::size_t RunInSlabs(const Graph& graph, const Box& box, Processor& processor,
   std::uint64_t scratch = 0;
   const auto fits = [&](const SlabNeeds& needs) {
     scratch = std::max(scratch, needs.scratch);
-    return needs.scratch <= kPreferredScratchBytes;
+    return needs.scratch <= sized.PreferredScratch(kPreferredScratchBytes);
   };
   const bool hasScratch = sized->nodes.size() > 1;
   const std::vector<Box> slabs =

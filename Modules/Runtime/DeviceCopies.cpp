@@ -94,14 +94,13 @@ Array Stack(const Members& members, const Threads& threads, std::uint64_t& downl
   return {stack};
 }
 
-void TryUpload(Array& array, const Threads& threads) {
-  const Backend preferred = ResolveBackend(Backend::Auto).backend;
-  if (array.device || preferred == Backend::CPU || preferred == Backend::ITK) {
+void TryUpload(Array& array, const Threads& threads, const BackendRequest& request) {
+  if (array.device || request.backend == Backend::CPU || request.backend == Backend::ITK) {
     return;
   }
   try {
     const DeviceTurn turn(false);
-    array.device = Upload(array.host, *opencl::Open(threads));
+    array.device = Upload(array.host, *opencl::Open(threads, nullptr, request.device));
   } catch (const DeviceError&) {
     // The pixels stay on the host, where filters can use them all the same.
   }

@@ -99,7 +99,7 @@ DeviceRun::Output DeviceRun::PlanOutput(Value value, const Volume& host, Deliver
 }
 
 std::vector<Box> DeviceRun::CutIntoSlabs() const {
-  // Intermediate volumes beyond this would not stay in the idle cache, and are slow to allocate.
+  // Intermediate volumes beyond this might not stay in the idle cache, and are slow to allocate.
   constexpr std::uint64_t kPreferredScratchBytes = std::uint64_t{512} << 20;
   std::uint64_t total = 0;
   std::size_t movedPerPixel = 0; // The most that one transfer of a slab moves for each of its pixels.
@@ -130,7 +130,7 @@ std::vector<Box> DeviceRun::CutIntoSlabs() const {
   // Slabs of one transfer each let upload, computation and download overlap.
   const auto overlaps = [&](const SlabNeeds& needs) {
     return fits(needs) && needs.slab.Pixels() * movedPerPixel <= m_Capacity.transferBytes &&
-           needs.scratch <= kPreferredScratchBytes;
+           needs.scratch <= m_Graph.PreferredScratch(kPreferredScratchBytes);
   };
 
   // A slab of a batch would cross in a piece for each member.

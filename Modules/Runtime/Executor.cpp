@@ -79,13 +79,16 @@ Executor::Executor(const Operation& operation, const RunOptions& options, const 
                 ? std::make_unique<StepLog>()
                 : nullptr) {
   if (options.progress) {
-    m_Work = EstimateWork(operation, inputs, box, options.threads.count);
+    m_Work = EstimateWork(operation, inputs, box, Speeds(options));
   }
   m_Report.slabs = 1;
   try {
     Use(ChooseDevice(operation, options, inputs, box, m_Report));
   } catch (const DeviceError& error) {
     FallBack(error);
+  }
+  if (IsHere(inputs[0])) {
+    m_Device->StartFrom(*inputs[0].device);
   }
   if (m_Device != nullptr && inputs[0].host.batch > 1 &&
       !FitsWhole(operation, inputs, box, m_Device->GetCapacity())) {

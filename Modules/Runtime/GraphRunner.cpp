@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "Runtime/Costs.h"
 #include "Runtime/Slabs.h"
 
 namespace voxa::detail {
@@ -22,6 +21,7 @@ GraphRunner::GraphRunner(Processor& processor, std::optional<double> deviceSlown
     : m_Processor(processor),
       m_DeviceSlowness(deviceSlowness),
       m_Options(options),
+      m_Speeds(options),
       m_TotalSeconds(Seconds(work)) {}
 
 void GraphRunner::Run(const SizedGraph& graph, const std::vector<Box>& needed,
@@ -105,7 +105,7 @@ void GraphRunner::RunInPieces(const Engine& engine, Task task) {
   constexpr double kLongestPieceSeconds = 0.2;
   constexpr double kFewestPixels = 4096; // Unless they would take longer than that.
   const auto pixels = static_cast<double>(task.box.Pixels());
-  const double seconds = Seconds(EstimateTask(engine, task, m_Options.threads.count));
+  const double seconds = Seconds(EstimateTask(engine, task, m_Speeds));
   const double fewest = std::clamp(pixels * kLongestPieceSeconds / seconds, 1.0, kFewestPixels);
   const double piecePixels = std::max(pixels * std::min(1.0, kPieceSeconds / seconds), fewest);
 

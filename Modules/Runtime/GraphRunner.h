@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "Core/Processor.h"
+#include "Runtime/Costs.h"
 #include "Runtime/SizedGraph.h"
 #include "voxa/detail/Executor.h"
 
@@ -34,6 +35,7 @@ private:
   Processor& m_Processor;
   std::optional<double> m_DeviceSlowness;
   const RunOptions& m_Options;
+  Speeds m_Speeds;
   double m_TotalSeconds;
   double m_DoneSeconds = 0;
   double m_QueuedSeconds = 0;

@@ -13,6 +13,20 @@ Box PartRead(const Access& access, const Box& box, const Box& bounds) {
   return mapped != nullptr ? mapped->part(box, bounds) : bounds;
 }
 
+/// Whether the last node only rounds what the one before it could store rounded.
+bool EndsInNeedlessRounding(const Graph& graph) {
+  if (graph.nodes.size() < 2) {
+    return false;
+  }
+  const Node& last = graph.nodes.back();
+  const Node& before = graph.nodes[graph.nodes.size() - 2];
+  const PixelType type = graph.formats[last.output].type;
+  return before.engine.Facts().canRound && last.inputs[0] == before.output &&
+         graph.formats[before.output] == PixelFormat{PixelType::Float32} && Traits(type).bytes <= 2 &&
+         last.engine.Facts().roundsWithin == std::array{Traits(type).lowest, Traits(type).highest} &&
+         std::count(graph.outputs.begin(), graph.outputs.end(), before.output) == 0;
+}
+
 std::optional<Graph> Lower(const Graph& graph, bool onDevice) {
   std::optional<Graph> lowered;
   for (std::size_t place = graph.nodes.size(); place-- > 0;) {
@@ -28,10 +42,17 @@ std::optional<Graph> Lower(const Graph& graph, bool onDevice) {
     for (std::size_t part = 0; part + 1 < parts.size(); ++part) {
       const Value between = lowered->formats.size();
       lowered->formats.push_back({parts[part].output});
-      node = nodes.insert(node, {parts[part].engine, node->inputs, between, std::nullopt}) + 1;
+      node = nodes.insert(node, {parts[part].engine, node->inputs, between, std::nullopt, node->margin}) + 1;
       node->inputs = {between};
     }
     node->engine = parts.back().engine;
+  }
+  if (EndsInNeedlessRounding(lowered ? *lowered : graph)) {
+    std::vector<Node>& nodes = (lowered ? *lowered : lowered.emplace(graph)).nodes;
+    const Value rounded = nodes.back().output;
+    nodes.pop_back();
+    nodes.back().output = rounded;
+    nodes.back().rounds = true;
   }
   return lowered;
 }
@@ -89,7 +110,10 @@ std::vector<Box> SizedGraph::Needed(const Box& box) const {
   }
   for (auto node = (*this)->nodes.rbegin(); node != (*this)->nodes.rend(); ++node) {
     const std::vector<Access>& reads = node->engine.Facts().reads;
-    const Box& computed = needed[node->output];
+    Box& computed = needed[node->output];
+    if (const Extent& overrun = node->engine.Facts().overrun; overrun != Extent{}) {
+      computed = Intersect(Grow(computed, overrun), Grow(Bounds(node->output), node->margin));
+    }
     for (std::size_t number = 0; number < node->inputs.size(); ++number) {
       const Value input = node->inputs[number];
       const Box bounds = Grow(Bounds(input), m_Values[input].margin);
@@ -102,6 +126,7 @@ std::vector<Box> SizedGraph::Needed(const Box& box) const {
 
 Task SizedGraph::TaskOf(const Node& node, const std::vector<Box>& needed) const {
   Task task{{}, Shape(node.output, needed[node.output]), needed[node.output], Bounds(node.inputs[0])};
+  task.rounds = node.rounds;
   task.inputs.reserve(node.inputs.size());
   for (const Value input : node.inputs) {
     task.inputs.push_back(Shape(input, needed[input]));
@@ -112,12 +137,19 @@ Task SizedGraph::TaskOf(const Node& node, const std::vector<Box>& needed) const 
   return task;
 }
 
+std::uint64_t SizedGraph::PreferredScratch(std::uint64_t usual) const {
+  const auto overruns = [](const Node& node) { return node.engine.Facts().overrun != Extent{}; };
+  return std::any_of((*this)->nodes.begin(), (*this)->nodes.end(), overruns) ? 8 * usual : usual;
+}
+
 Extent SizedGraph::TotalReach() const {
   Extent total{};
   for (const Node& node : (*this)->nodes) {
-    const Extent reach = node.engine.Facts().Reach();
+    const EngineFacts& facts = node.engine.Facts();
+    const Extent before = total;
     for (int axis = 0; axis < 3; ++axis) {
-      total[axis] = std::min(total[axis] + reach[axis], kWholeLine);
+      const std::int64_t reach = facts.overrun[axis] > 0 ? facts.overrun[axis] : facts.Reach()[axis];
+      total[axis] = std::min(before[facts.axes[axis]] + reach, kWholeLine);
     }
   }
   return total;

@@ -49,7 +49,11 @@ public:
   /// The place of the last node that reads it.
   std::size_t LastUse(Value value) const { return m_Values[value].lastUse; }
 
-  /// How far all the windows reach together.
+  /// The scratch that a slab should stay within. It is more than usual where thin slabs would be mostly
+  /// overrun.
+  std::uint64_t PreferredScratch(std::uint64_t usual) const;
+
+  /// How far all the windows reach together, along the output's axes.
   Extent TotalReach() const;
 
 private:

@@ -39,6 +39,11 @@ void AddQuestion(Graph& graph, const std::vector<Value>& read, const Question& q
                               : formula.IsGreater(formula.Apply(Kind::Abs, label), formula.Constant(0));
     value = formula.Select(isUsed, value, formula.Constant(NAN));
   }
+  if (sample.skipsZeros) {
+    const Formula::Term isZero = formula.Apply(Kind::IsEqual, value, formula.Constant(0));
+    isUsed = formula.Apply(Kind::IsEqual, isZero, formula.Constant(0));
+    value = formula.Select(isUsed, value, formula.Constant(NAN));
+  }
   if (sample.skipsInfinities && !Traits(sample.type).isInteger) {
     const Formula::Term isFinite = formula.IsFinite(value);
     value = formula.Select(isFinite, value, formula.Constant(NAN));

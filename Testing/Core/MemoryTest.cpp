@@ -35,6 +35,22 @@ TEST_CASE("The idle cache holds at most 1 GiB by default", "[memory]") {
   CHECK(cache.Bytes() == std::uint64_t{1} << 30);
 }
 
+TEST_CASE("A device's idle memory is exempt from the default limit, but not from one that is set",
+          "[memory]") {
+  constexpr std::uint64_t kGiB = std::uint64_t{1} << 30;
+  detail::IdleCache cache;
+  const char device = 0;
+  cache.Exempt(&device, 3 * kGiB);
+  for (int block = 0; block < 6; ++block) {
+    cache.Put(&device, kGiB, std::make_unique<detail::Memory>());
+  }
+  CHECK(cache.Bytes() == 4 * kGiB);
+  cache.Put(&cache, kGiB, std::make_unique<detail::Memory>());
+  CHECK(cache.Bytes(&device) == 3 * kGiB);
+  cache.SetLimit(2 * kGiB);
+  CHECK(cache.Bytes() == 2 * kGiB);
+}
+
 TEST_CASE("Ten thousand filters leave the heap flat", "[memory][long]") {
   VOXA_EACH_BACKEND(backend);
   const Image::Pointer input = Noise(1, {9, 8, 7});

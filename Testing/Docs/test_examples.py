@@ -91,6 +91,7 @@ def test_commands(page):
 def test_python(page):
     image = voxa.Image(VOLUME)
     names = {"voxa": voxa, "dask": dask, "volume": VOLUME, "transform": np.eye(4)}
+    names["batch"] = np.stack([[VOLUME], [VOLUME]])  # tensors.md's; test_tensors.py has real tensors.
     names |= dict.fromkeys(("atlas", "scan", "moving", "fixed"), image)
     names |= dict.fromkeys(("head", "template"), voxa.read("atlas.nii.gz"))
     for block in blocks(page, "python"):

@@ -4,6 +4,12 @@ add_library(faulty_driver MODULE FaultyDriver.cpp)
 target_include_directories(faulty_driver SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(faulty_driver PRIVATE ${CMAKE_DL_LIBS})
 
+# It has the real driver's name, in a folder that only the tests of Python put on the search path.
+add_library(fake_cuda MODULE FakeCuda.cpp)
+voxa_set_compile_options(fake_cuda)
+voxa_place(fake_cuda ${CMAKE_INSTALL_LIBDIR}/fake-cuda)
+set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
+
 add_library(test_plugin MODULE Plugin.cpp)
 target_link_libraries(test_plugin PRIVATE Voxa::Voxa)
 # GCC's unique symbols would keep the plug-in loaded, and the test could not fail.

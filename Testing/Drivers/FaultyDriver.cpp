@@ -82,7 +82,24 @@ struct Fallible<Member, Next> {
   static void Install(cl_icd_dispatch& table) { table.*Member = Call; }
 };
 
+template <typename Value>
+cl_int Answer(const Value& answer, void* value, size_t* written) {
+  if (value != nullptr) {
+    std::memcpy(value, &answer, sizeof answer);
+  }
+  if (written != nullptr) {
+    *written = sizeof answer;
+  }
+  return CL_SUCCESS;
+}
+
 cl_int GetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void* value, size_t* written) {
+  if (Has("cuda") && name == CL_DEVICE_UUID_KHR) {
+    return Answer(voxa::testing::kCudaUuid, value, written);
+  }
+  if (Has("cuda") && name == CL_DEVICE_EXTENSIONS) {
+    return Answer("cl_khr_fp64 cl_khr_external_memory_opaque_fd", value, written);
+  }
   const cl_int status = g_Real.clGetDeviceInfo(device, name, size, value, written);
   const auto replace = [&](const char* fault, cl_device_info which, auto with) {
     if (status == CL_SUCCESS && value != nullptr && name == which && Has(fault)) {
@@ -247,6 +264,48 @@ cl_int ReleaseBuffer(cl_mem buffer) {
   return g_Real.clReleaseMemObject(buffer);
 }
 
+/// The memory of FakeCuda.cpp behind a buffer. Only a hand-over copies between the two.
+struct Import {
+  void* memory;
+  size_t bytes;
+};
+
+std::map<cl_mem, Import>& Imports() {
+  static auto* const imports = new std::map<cl_mem, Import>;
+  return *imports;
+}
+
+cl_mem ImportBuffer(cl_context context, const cl_mem_properties* properties, cl_mem_flags flags, size_t bytes,
+                    void* host, cl_int* status) {
+  CrashOrHangIfAsked("import");
+  const auto descriptor = static_cast<int>(properties[1]);
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, Has("wrong-import") ? MAP_PRIVATE : MAP_SHARED,
+                      descriptor, 0);
+  close(descriptor);
+  cl_mem buffer = CreateBuffer(context, flags, bytes, host, status);
+  const std::lock_guard lock(g_Mutex);
+  Imports()[buffer] = {memory, bytes};
+  return buffer;
+}
+
+template <auto Member>
+cl_int HandOver(cl_command_queue queue, cl_uint /*count*/, const cl_mem* buffer, cl_uint waits,
+                const cl_event* waitList, cl_event* event) {
+  const std::lock_guard lock(g_Mutex);
+  const Import& import = Imports().at(*buffer);
+  return (g_Real.*Member)(queue, *buffer, CL_FALSE, 0, import.bytes, import.memory, waits, waitList, event);
+}
+
+void* FindExtensionFunction(cl_platform_id platform, const char* name) {
+  if (std::strcmp(name, "clEnqueueAcquireExternalMemObjectsKHR") == 0) {
+    return reinterpret_cast<void*>(HandOver<&cl_icd_dispatch::clEnqueueWriteBuffer>);
+  }
+  if (std::strcmp(name, "clEnqueueReleaseExternalMemObjectsKHR") == 0) {
+    return reinterpret_cast<void*>(HandOver<&cl_icd_dispatch::clEnqueueReadBuffer>);
+  }
+  return g_Real.clGetExtensionFunctionAddressForPlatform(platform, name);
+}
+
 void Patch(cl_icd_dispatch& table) {
   g_Real = table;
   const auto pageBytes = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
@@ -255,6 +314,8 @@ void Patch(cl_icd_dispatch& table) {
 
   using Table = cl_icd_dispatch;
   table.clReleaseMemObject = ReleaseBuffer;
+  table.clCreateBufferWithProperties = ImportBuffer;
+  table.clGetExtensionFunctionAddressForPlatform = FindExtensionFunction;
   table.clGetEventProfilingInfo = GetEventProfilingInfo;
   Fallible<&Table::clGetDeviceInfo, GetDeviceInfo>::Install(table);
   Fallible<&Table::clCreateContext, CreateContext>::Install(table);

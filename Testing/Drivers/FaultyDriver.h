@@ -1,10 +1,15 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <limits>
 
 namespace voxa::testing {
+
+/// That of FakeCuda.cpp's device, and of the OpenCL device under the fault "cuda".
+using Uuid = std::array<unsigned char, 16>;
+inline constexpr Uuid kCudaUuid = {4, 2};
 
 /// What the faulty driver has seen in this process, and the faults that it is to inject.
 struct DriverState {

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "Backends/OpenCL/OpenCLBackend.h"
 #include "Fixtures.h"
 #include "Machine.h"
 
@@ -113,6 +114,14 @@ TEST_CASE("heavy work is repeated", "[.scenario]") {
   CHECK(light->GetLastRun().backend == Backend::CPU);
 }
 
+TEST_CASE("heavy work meets a GPU that is known to be slow", "[.scenario]") {
+  const Mean::Pointer heavy = HeavyMean(Backend::Auto);
+  heavy->Update();
+  CHECK(heavy->GetLastRun().cause == Cause::CPUIsFaster);
+  CHECK(detail::opencl::MeasuredRates("").value_or(detail::opencl::Rates{}).startSeconds > 0);
+  CHECK(Driver().calls == 0);
+}
+
 TEST_CASE("heavy work meets a started GPU", "[.scenario]") {
   const Image::Pointer input = Noise(1, {1024, 8, 2});
   const auto choiceFor = [&](const auto& heavy) {
@@ -201,7 +210,9 @@ TEST_CASE("Auto goes by the rates that the self-test measured", "[drivers][long]
   for (const std::string fault : {"slow-fp32", "slow-bus", "slow-memory"}) {
     Machine("gpu " + fault).Play("heavy work meets a started GPU", "CPU CPU");
   }
-  Machine("gpu slow-bus").Play("heavy work is repeated", "CPUIsFaster");
+  const Machine slow("gpu slow-bus");
+  slow.Play("heavy work is repeated", "CPUIsFaster");
+  slow.Play("heavy work meets a GPU that is known to be slow");
 }
 
 TEST_CASE("Auto makes the same choice however long a job has taken", "[drivers][long]") {

@@ -36,8 +36,18 @@ TEMPLATE_LIST_TEST_CASE("Median matches stock on random cases", "[median]", Pair
 
 TEST_CASE("Median matches stock in every network, and beyond them", "[median]") {
   Random random(1);
-  for (const Extent& radius :
-       {Extent{0, 0, 0}, {1, 1, 0}, {2, 2, 1}, {2, 2, 2}, {3, 3, 3}, {4, 4, 4}, {9, 9, 9}}) {
+  for (const Extent& radius : {Extent{0, 0, 0},
+                               {0, 0, 1},
+                               {0, 1, 1},
+                               {1, 0, 3},
+                               {0, 7, 0},
+                               {3, 1, 2},
+                               {1, 1, 0},
+                               {2, 2, 1},
+                               {2, 2, 2},
+                               {3, 3, 3},
+                               {4, 4, 4},
+                               {9, 9, 9}}) {
     CheckMedian<Float>(RandomTrial(random, 3, PixelType::Float32, {3, SizesFor(radius).pixels / 3}), radius);
   }
   for (std::int64_t radius = 3; radius <= 7; ++radius) {

@@ -156,6 +156,10 @@ TEMPLATE_TEST_CASE("Grey opening and closing match stock on random cases", "[mor
 TEST_CASE("Morphology matches stock in each kernel", "[morphology][each-kernel]") {
   const Trial trial = SmallTrial(2, PixelType::Int16);
   CheckGrey<GrayscaleErodeImageFilter, Flat>(trial, Kernel<Flat>::Box({{4, 5}}));
+  Random random(1);
+  CheckGrey<GrayscaleErodeImageFilter, Flat>(
+      WholeTrial("long", RandomPicture(random, 2, PixelType::Int16, {{{}, {131, 9, 1}}}, Content::Noise)),
+      Kernel<Flat>::Box({{9, 7}}));
   CheckGrey<GrayscaleErodeImageFilter, Flat>(trial, Kernel<Flat>::Box({{9, 0}}));
   CheckGrey<GrayscaleErodeImageFilter, Flat>(trial, Kernel<Flat>::Ball({{3, 2}}));
   CheckBinary<BinaryDilateImageFilter, Flat>(trial, Kernel<Flat>::Ball({{2, 2}}), trial.input.values[1000],
@@ -166,6 +170,8 @@ TEST_CASE("A small round element matches stock", "[morphology]") {
   Random random(1);
   for (const auto& [shape, radius] : {std::pair(Shape::Ball, Extent{5, 5, 5}),
                                       {Shape::Ball, {3, 3, 1}},
+                                      {Shape::Ball, {1, 7, 4}},
+                                      {Shape::Cross, {6, 0, 7}},
                                       {Shape::Cross, {2, 2, 2}},
                                       {Shape::Box, {1, 1, 1}}}) {
     CAPTURE(shape, radius);
@@ -174,6 +180,26 @@ TEST_CASE("A small round element matches stock", "[morphology]") {
     const Kernel<Float> kernel = MakeKernel<Float>(shape, radius, random);
     CheckGrey<GrayscaleDilateImageFilter, Float>(trial, kernel, 1e9);
     CheckPair<GrayscaleMorphologicalClosingImageFilter, Float>(trial, kernel, true);
+  }
+}
+
+TEST_CASE("A mask matches stock under a large ball, as bits or through a distance map", "[morphology]") {
+  Random random(1);
+  for (const Extent& radius :
+       {Extent{8, 8, 8}, {3, 12, 9}, {0, 9, 10}, {64, 2, 1}, {65, 5, 4}, {2, 26, 27}}) {
+    for (const bool dilates : {true, false}) {
+      CAPTURE(radius, dilates);
+      Trial trial =
+          WholeTrial("sparse", RandomPicture(random, 3, PixelType::UInt8,
+                                             {{{}, {radius[0] < 64 ? 21 : 150, 28, 9}}}, Content::Noise));
+      for (double& value : trial.input.values) {
+        value = random.Chance(1 / detail::WindowPixels(radius)) == dilates ? 3 : random.OneOf({0, 200});
+      }
+      trial.input.values[40] = dilates ? 3 : 0;
+      const auto check =
+          dilates ? CheckBinary<BinaryDilateImageFilter, Bytes> : CheckBinary<BinaryErodeImageFilter, Bytes>;
+      check(trial, MakeKernel<Bytes>(Shape::Ball, radius, random), 3, !dilates);
+    }
   }
 }
 

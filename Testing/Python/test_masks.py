@@ -30,6 +30,35 @@ def test_the_object_is_every_pixel_that_is_not_zero(dtype, backend):
         assert_same(voxa.binary_erode(mask, radius, shape="box", backend=backend), shrunk)
 
 
+@pytest.mark.parametrize("labels", [[0], [1], [-5], [2, 9]])
+@pytest.mark.parametrize(
+    ("shape", "radius"), [((14, 25, 30), (5, 9, 8)), ((4, 5, 70), (4, 5, 65)), ((8, 512, 259), (0, 1, 2))]
+)
+def test_a_ball_keeps_the_labels_whichever_way_it_is_computed(shape, radius, labels, backend):
+    random, mask = np.random.default_rng(1), np.zeros(shape, "int16")
+    mask.flat[random.choice(mask.size, 6)] = np.resize(labels, 6)
+    offsets = np.ogrid[tuple(slice(-reach, reach + 1) for reach in radius)]
+    ball = sum((offset / (reach + 0.5)) ** 2 for offset, reach in zip(offsets, radius, strict=True)) <= 1
+
+    greatest = ndimage.grey_dilation(np.where(mask, mask, -99), footprint=ball, mode="constant", cval=-99)
+    grown = np.where((mask == 0) & (greatest > -99), greatest, mask)
+    assert_same(voxa.binary_dilate(mask, radius, backend=backend), grown)
+    shrunk = np.where(ndimage.binary_erosion(grown, ball, border_value=1), grown, 0)
+    assert_same(voxa.binary_erode(grown, radius, backend=backend), shrunk)
+    inner = tuple(slice(reach, reach + length) for reach, length in zip(radius, shape, strict=True))
+    closed = ndimage.binary_closing(np.pad(mask, np.transpose([radius] * 2)), ball)[inner]
+    assert_same(voxa.binary_closing(mask, radius, backend=backend), np.where(closed, grown, 0))
+
+
+def test_nan_is_no_label_of_a_large_mask(backend):
+    mask = np.zeros((1024, 1024), "float32")
+    mask[5, 5], mask[5, 6], mask[50, 50] = 2, np.nan, np.nan
+    expected = mask.copy()
+    expected[:64, :64] = voxa.binary_dilate(mask[:64, :64], backend=backend)
+    assert np.isnan(expected).sum() == 2
+    assert_same(voxa.binary_dilate(mask, backend=backend), expected)
+
+
 def test_a_foreground_is_one_label_and_is_1_under_itk_exact():
     mask = np.uint8([[0, 1, 0, 0, 255, 0]])
     assert voxa.binary_dilate(mask).tolist() == [[1, 1, 1, 255, 255, 255]]

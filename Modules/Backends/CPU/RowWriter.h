@@ -12,6 +12,7 @@ class RowWriter {
 public:
   RowWriter(const Task& task, std::int64_t width)
       : m_Format(task.output.format),
+        m_Rounds(task.rounds),
         m_Streams(task.output.Bytes() >= kLeastStreamedBytes && task.output.host != task.inputs[0].host),
         m_Converted(width * static_cast<std::int64_t>(m_Format.Bytes()), m_Streams ? 1 : 0) {}
 
@@ -21,13 +22,19 @@ public:
   void Write(const Work* const* rows, std::size_t count, std::byte* pixels) const {
     const std::size_t bytes = count * m_Format.Bytes();
     if (!m_Streams) {
-      m_Rows.store(rows, count, m_Format, pixels);
+      WriteInCache(rows, count, pixels);
     } else if (m_Format == PixelFormat{*FindPixelType<Work>()}) {
       m_Library.stream(reinterpret_cast<const std::byte*>(rows[0]), bytes, pixels);
     } else {
-      m_Rows.store(rows, count, m_Format, m_Converted[0]);
+      WriteInCache(rows, count, m_Converted[0]);
       m_Library.stream(m_Converted[0], bytes, pixels);
     }
+  }
+
+  /// For pieces of rows, which are too short to be written past it.
+  void WriteInCache(const Work* const* rows, std::size_t count, std::byte* pixels) const {
+    m_Rounds ? m_Rows.round(rows[0], count, m_Format.type, pixels)
+             : m_Rows.store(rows, count, m_Format, pixels);
   }
 
 private:
@@ -37,6 +44,7 @@ private:
   const RowLibrary& m_Library = CurrentRowLibrary();
   const RowFunctions<Work>& m_Rows = Rows<Work>();
   PixelFormat m_Format;
+  bool m_Rounds;
   bool m_Streams;
   RowBuffer<std::byte> m_Converted;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
 #include "Backends/CPU/CpuBackend.h"
@@ -67,6 +68,21 @@ void StoreAs(const Work* const* rows, std::size_t count, int components, std::by
 }
 
 template <typename Pixel, typename Work>
+void RoundAs(const Work* row, std::size_t count, std::byte* pixels) {
+  if constexpr (sizeof(Pixel) <= 2) {
+    constexpr float kLowest = std::numeric_limits<Pixel>::lowest();
+    constexpr float kHighest = std::numeric_limits<Pixel>::max();
+    constexpr float kWholeBits = 0x1.8p23F; // A sum with it has no bits left for a fraction.
+    auto* HWY_RESTRICT values = reinterpret_cast<Pixel*>(pixels);
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto value = static_cast<float>(row[i]);
+      const float within = std::min(std::max(std::isnan(value) ? 0 : value, kLowest), kHighest);
+      values[i] = static_cast<Pixel>(static_cast<std::int32_t>(within + kWholeBits - kWholeBits));
+    }
+  }
+}
+
+template <typename Pixel, typename Work>
 void ConvertAs(Work* row, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     row[i] = static_cast<Work>(ConvertPixel<Pixel>(row[i]));
@@ -82,6 +98,11 @@ template <typename Work>
 void Store(const Work* const* rows, std::size_t count, PixelFormat format, std::byte* pixels) {
   const auto store = VisitPixelType(format.type, [](auto zero) { return &StoreAs<decltype(zero), Work>; });
   store(rows, count, format.components, pixels);
+}
+
+template <typename Work>
+void Round(const Work* row, std::size_t count, PixelType type, std::byte* pixels) {
+  VisitPixelType(type, [](auto zero) { return &RoundAs<decltype(zero), Work>; })(row, count, pixels);
 }
 
 void Stream(const std::byte* from, std::size_t bytes, std::byte* to) {
@@ -226,12 +247,12 @@ void Norm(const Work* const* rows, std::size_t parts, bool rescale, std::size_t 
 }
 
 template <typename Work>
-constexpr RowFunctions<Work> kFunctions = {Load<Work>, Store<Work>,  Transpose<Work>, Convert<Work>,
-                                           Sum<Work>,  Divide<Work>, Norm<Work>};
+constexpr RowFunctions<Work> kFunctions = {Load<Work>,    Store<Work>, Round<Work>,  Transpose<Work>,
+                                           Convert<Work>, Sum<Work>,   Divide<Work>, Norm<Work>};
 
 template <typename Work>
 constexpr RowFunctions<Work> kIntegerFunctions = {Load<Work>, Store<Work>, nullptr, nullptr,
-                                                  nullptr,    nullptr,     nullptr};
+                                                  nullptr,    nullptr,     nullptr, nullptr};
 
 } // namespace
 } // namespace voxa::detail::cpu::HWY_NAMESPACE

@@ -25,6 +25,8 @@ struct RowFunctions {
   void (*load)(const std::byte* pixels, PixelType type, std::size_t count, Work scale, Work* row);
   /// Interleaves one row for each component of the format.
   void (*store)(const Work* const* rows, std::size_t count, PixelFormat format, std::byte* pixels);
+  /// Stores a row as a task that rounds does, in an integer type of at most 16 bits.
+  void (*round)(const Work* row, std::size_t count, PixelType type, std::byte* pixels);
   /// Turns columns into rows. Both counts are rounded up to a multiple of 4.
   void (*transpose)(const Work* from, std::size_t fromPitch, std::size_t rows, std::size_t columns, Work* to,
                     std::size_t toPitch);

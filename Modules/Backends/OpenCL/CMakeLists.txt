@@ -9,7 +9,7 @@ find_package(OpenCL REQUIRED)
 find_path(VOXA_OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED
           DOC "The folder that holds Khronos' C++ bindings, CL/opencl.hpp")
 
-voxa_add_module(OpenCL FOLDERS . devices programs transfers DEPENDS VoxaCore OpenCL::OpenCL)
+voxa_add_module(OpenCL FOLDERS . devices programs sharing transfers DEPENDS VoxaCore OpenCL::OpenCL)
 target_include_directories(VoxaOpenCL SYSTEM PUBLIC ${VOXA_OPENCL_HPP_DIR})
 target_precompile_headers(VoxaOpenCL PRIVATE devices/Api.h)
 target_link_libraries(Voxa PRIVATE OpenCL::OpenCL)

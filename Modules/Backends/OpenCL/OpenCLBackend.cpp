@@ -10,22 +10,12 @@
 namespace voxa::detail::opencl {
 namespace {
 
-void RefuseAfterFork() {
-  if (IsForkedChild()) {
-    throw NoDevice("OpenCL cannot be used in a child of fork");
-  }
+bool IsUsable() {
+  return !IsForkedChild() && !IsExiting();
 }
 
-Registry& UsableRegistry() {
-  RefuseAfterFork();
-  if (IsExiting()) {
-    throw NoDevice("OpenCL cannot be used while the process exits");
-  }
-  return Registry::Instance();
-}
-
-std::shared_ptr<Device> StartedDevice() {
-  return IsForkedChild() || IsExiting() ? nullptr : Registry::Instance().Started().device;
+std::shared_ptr<Device> StartedDevice(const std::string& choice) {
+  return IsUsable() ? Registry::Instance().Started(choice).device : nullptr;
 }
 
 } // namespace
@@ -38,9 +28,9 @@ std::vector<DeviceInfo> ListDevices() {
   return infos;
 }
 
-DeviceInfo SelectedDevice() {
-  const std::shared_ptr<Device> started = StartedDevice();
-  return started ? started->found.info : UsableRegistry().Candidates().front().info;
+DeviceInfo SelectedDevice(const std::string& choice) {
+  const std::shared_ptr<Device> started = StartedDevice(choice);
+  return started ? started->found.info : UsableRegistry().Candidates(choice).front().info;
 }
 
 void CheckDeviceVariable() {
@@ -61,21 +51,28 @@ void ForgetVerdicts() {
   DiskCache().Clear();
 }
 
-bool IsStarted() {
-  return StartedDevice() != nullptr;
+bool IsStarted(const std::string& choice) {
+  return StartedDevice(choice) != nullptr;
 }
 
-std::optional<Rates> MeasuredRates() {
-  const std::shared_ptr<Device> started = StartedDevice();
-  return started ? started->rates : std::nullopt;
+std::optional<Rates> MeasuredRates(const std::string& choice) {
+  return IsUsable() ? Registry::Instance().KnownRates(choice) : std::nullopt;
 }
 
-std::unique_ptr<DeviceProcessor> Open(const Threads& threads, OpenReference reference) {
-  return OpenStream(UsableRegistry().Start(false), threads, reference);
+void RecallRates(const std::string& choice) {
+  if (IsUsable()) {
+    Registry::Instance().RecallRates(choice);
+  }
 }
 
-std::unique_ptr<DeviceProcessor> OpenGpu(const Threads& threads, OpenReference reference) {
-  Selection selection = UsableRegistry().Start(true);
+std::unique_ptr<DeviceProcessor> Open(const Threads& threads, OpenReference reference,
+                                      const std::string& choice) {
+  return OpenStream(UsableRegistry().Start(choice, false), threads, reference);
+}
+
+std::unique_ptr<DeviceProcessor> OpenGpu(const Threads& threads, OpenReference reference,
+                                         const std::string& choice) {
+  Selection selection = UsableRegistry().Start(choice, true);
   return selection.device ? OpenStream(std::move(selection), threads, reference) : nullptr;
 }
 

@@ -14,6 +14,20 @@
 namespace voxa::detail::opencl {
 namespace {
 
+SharedMemory* SharedOf(const Memory& memory) {
+  return static_cast<const DeviceBuffer&>(memory).shared.get();
+}
+
+/// What `handleOf` gives for each, and zero for each null.
+template <typename Function>
+auto HandlesOf(const std::vector<const Memory*>& memories, const Function& handleOf) {
+  using Handle = decltype(handleOf(*memories[0]));
+  std::vector<Handle> handles(memories.size());
+  std::transform(memories.begin(), memories.end(), handles.begin(),
+                 [&](const Memory* memory) { return memory != nullptr ? handleOf(*memory) : Handle{}; });
+  return handles;
+}
+
 class Stream final : public DeviceProcessor {
 public:
   Stream(Selection selection, const Threads& threads, OpenReference reference)
@@ -50,6 +64,11 @@ public:
             m_Device->rates ? 1 : std::max(1.0, 132 * 1980 / speed)};
   }
 
+  void StartFrom(const Memory& input) override {
+    SharedMemory* const shared = SharedOf(input);
+    m_PrefersCuda = shared != nullptr && shared->IsWithCuda();
+  }
+
   bool Owns(const Memory& memory) const override {
     return static_cast<const DeviceBuffer&>(memory).device == m_Device;
   }
@@ -60,13 +79,13 @@ public:
 
   Volume Allocate(const Volume& shape) override {
     Volume volume = shape.WithoutPixels();
-    Attempt([&] { volume.memory = AllocateBuffer(m_Device, volume.Bytes()); });
+    Attempt([&] { volume.memory = AllocateBuffer(m_Device, volume.Bytes(), m_PrefersCuda); });
     return volume;
   }
 
   Volume AllocateTable(const Volume& shape) override {
     Volume table = shape.WithoutPixels();
-    Attempt([&] { table.memory = FilledBuffer(m_Device, std::string(table.Bytes(), '\0')); });
+    Attempt([&] { table.memory = FilledBuffer(m_Device, std::string(table.Bytes(), '\0'), m_PrefersCuda); });
     ContentsOf(table).clear(); // Kernels will add to it.
     return table;
   }
@@ -78,19 +97,25 @@ public:
         return CheckProgram(*m_Device, built, *m_Reference({}), engine, task);
       });
       std::shared_ptr<DeviceBuffer> scratch;
-      std::vector<cl_mem> buffers;
-      buffers.reserve(launch.arguments.size());
+      std::vector<const Memory*> memories;
+      memories.reserve(launch.arguments.size());
       for (const Argument& argument : launch.arguments) {
         const Memory* memory = argument.memory;
         if (argument.kind == Argument::Kind::Table) {
           memory = &Filled(m_Tables[argument.bytes], argument.bytes); // Sent once, however many slabs use it.
         } else if (argument.kind == Argument::Kind::Scratch) {
-          scratch = AllocateBuffer(m_Device, argument.memoryBytes);
+          scratch = AllocateBuffer(m_Device, argument.memoryBytes, m_PrefersCuda);
           memory = scratch.get();
         }
-        buffers.push_back(memory != nullptr ? BufferOf(*memory)() : nullptr);
+        memories.push_back(memory);
       }
-      kernel.Enqueue(m_Device->compute, launch, buffers);
+      if (const CudaKernel* inCuda = FindInCuda(kernel, memories, engine, task)) {
+        inCuda->Enqueue(
+            launch, HandlesOf(memories, [](const Memory& memory) { return SharedOf(memory)->Address(); }));
+      } else {
+        kernel.Enqueue(m_Device->compute, launch,
+                       HandlesOf(memories, [](const Memory& memory) { return BufferOf(memory)(); }));
+      }
     });
   }
 
@@ -125,6 +150,9 @@ public:
     Attempt([&] {
       m_Transfers.Deliver();
       m_Device->compute.finish();
+      if (m_PrefersCuda) {
+        m_Device->sharing.load()->Cuda().FinishStream();
+      }
     });
     m_IsIdle = true;
   }
@@ -162,6 +190,20 @@ private:
     m_IsIdle = true;
   }
 
+  /// Null unless the launch should go through CUDA, and can.
+  const CudaKernel* FindInCuda(Kernel& kernel, const std::vector<const Memory*>& memories,
+                               const Engine& engine, const Task& task) const {
+    const auto isInReach = [](const Memory* memory) {
+      return memory == nullptr || SharedOf(*memory) != nullptr;
+    };
+    if (!m_PrefersCuda || !std::all_of(memories.begin(), memories.end(), isInReach)) {
+      return nullptr;
+    }
+    return kernel.InCuda(*m_Device->sharing, [&](const CudaKernel& loaded) {
+      return AgreesInCuda(*m_Device, kernel, loaded, engine, task);
+    });
+  }
+
   Launch LaunchFor(const Engine& engine, const Task& task) const {
     return LaunchOf(engine, task, m_Device->found.limits);
   }
@@ -169,7 +211,7 @@ private:
   /// Makes the buffer, with these contents, if there is none yet.
   const Memory& Filled(std::shared_ptr<DeviceBuffer>& buffer, const std::string& bytes) {
     if (!buffer) {
-      buffer = FilledBuffer(m_Device, bytes);
+      buffer = FilledBuffer(m_Device, bytes, m_PrefersCuda);
     }
     return *buffer;
   }
@@ -210,6 +252,7 @@ private:
   std::map<std::string, std::shared_ptr<DeviceBuffer>> m_Tables;
   std::optional<Launch> m_LastLaunch;
   bool m_IsIdle = true;
+  bool m_PrefersCuda = false; ///< The input lies in memory that CUDA holds.
 };
 
 } // namespace

@@ -17,10 +17,7 @@ namespace voxa::detail::cli {
 namespace {
 
 void RequireRoom(const Image& output) {
-  auto bytes = static_cast<double>(SampleBytes(output.type));
-  for (const Axis& axis : output.axes) {
-    bytes *= static_cast<double>(axis.size);
-  }
+  const double bytes = BytesOfSamples(output);
   if (const auto available = static_cast<double>(HostMemoryBytes()); bytes > available) {
     throw Error(std::string(output.isRegridded ? "on the new grid, " : "") + "the result would have " +
                 DescribeSize(output) + " pixels and take " + DescribeBytes(bytes) +
@@ -29,11 +26,17 @@ void RequireRoom(const Image& output) {
 }
 
 Chain::Options OptionsOf(const FilterRequest& request) {
-  Chain::Options options{
-      ResolveBackend(request.backend), ApplicationThreads(),
-      [&](const std::string& step, double fraction) { ShowProgress(request.isQuiet ? "" : step, fraction); }};
-  options.request.origin = request.backend == Backend::Auto ? options.request.origin : "--backend";
-  return options;
+  return {BackendOf(request), ApplicationThreads(), [&](const std::string& step, double fraction) {
+            ShowProgress(request.isQuiet ? "" : step, fraction);
+          }};
+}
+
+double CountVolumes(const Image& image) {
+  double volumes = 1;
+  for (const Axis& axis : image.axes) {
+    volumes *= axis.isSpatial ? 1 : static_cast<double>(axis.size);
+  }
+  return volumes;
 }
 
 /// Runs the calls from `first` to before `end`.
@@ -58,7 +61,10 @@ Image ApplyChain(Image image, std::size_t first, std::size_t end, const FilterRe
     outcome.alignment = chain.GetAlignment();
     outcome.moving = image;
   }
-  if (!input.empty()) {
+  if (input.empty()) {
+    const Estimate each = chain.EstimateRun(options);
+    outcome.deviceSaving += (each.cpu - each.device) * (takesField ? 1 : CountVolumes(image));
+  } else {
     outcome.warnings.insert(outcome.warnings.end(), chain.Warnings().begin(), chain.Warnings().end());
     output.Allocate();
     const Chain::Result result = chain.Run(
@@ -73,6 +79,21 @@ Image ApplyChain(Image image, std::size_t first, std::size_t end, const FilterRe
 }
 
 } // namespace
+
+double BytesOfSamples(const Image& header) {
+  auto bytes = static_cast<double>(SampleBytes(header.type));
+  for (const Axis& axis : header.axes) {
+    bytes *= static_cast<double>(axis.size);
+  }
+  return bytes;
+}
+
+BackendRequest BackendOf(const FilterRequest& request) {
+  BackendRequest backend = ResolveBackend(request.backend);
+  backend.origin = request.backend == Backend::Auto ? backend.origin : "--backend";
+  backend.device = request.device;
+  return backend;
+}
 
 Image ApplySteps(Image image, const FilterRequest& request, Outcome& outcome) {
   if (request.type) {

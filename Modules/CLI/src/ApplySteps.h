@@ -14,8 +14,15 @@ struct Outcome : Chain::Result {
   bool isMask = false;
   bool keepsScale = true;                     ///< The values are on the input's scale.
   std::shared_ptr<const Alignment> alignment; ///< Of the last step that registers.
+  double deviceSaving = 0;                    ///< The seconds that a started GPU should save.
   Image moving;                               ///< The header of that step's input.
 };
+
+/// As a number that cannot overflow.
+double BytesOfSamples(const Image& header);
+
+/// The back end and the device that the request asks for.
+BackendRequest BackendOf(const FilterRequest& request);
 
 /// Converts an image as the request asks and runs its steps, on each component or time point alone.
 ///

@@ -4,11 +4,11 @@
 #include <iterator>
 
 #include "Backends/CPU/CpuBackend.h"
+#include "Backends/OpenCL/CudaExchange.h"
 #include "Backends/OpenCL/OpenCLBackend.h"
 #include "Commands.h"
 #include "Core/DeviceErrors.h"
 #include "Core/Environment.h"
-#include "Posix.h"
 #include "voxa/detail/ApplicationThreads.h"
 
 namespace voxa::detail::cli {
@@ -39,15 +39,28 @@ struct Findings {
   bool hasFault = false;
 };
 
+/// It is no fault if this fails, since tensors then go through the host.
+void TestSharing(const DeviceInfo& device) {
+  std::cout << "     sharing memory with CUDA " << std::flush;
+  try {
+    opencl::StartSharing(device.index);
+    std::cout << "passed\n";
+  } catch (const DeviceError& error) {
+    std::cout << "failed, so tensors go through the host: " << error.what() << '\n';
+  }
+}
+
 void TestDevice(const DeviceInfo& device, Findings& findings) {
   std::cout << "  " << device.index << ": " << device.name << " (" << (device.isGPU ? "GPU" : "not a GPU")
             << ", " << DescribeBytes(static_cast<double>(device.memoryBytes))
             << (device.hasFloat64 ? "" : ", no fp64") << "; " << device.platform << ", driver "
             << device.driverVersion << ")\n     self-test " << std::flush;
-  SetVariable("VOXA_DEVICE", std::to_string(device.index));
   try {
-    const std::string remark = opencl::Open({})->Remark();
+    const std::string remark = opencl::Open({}, nullptr, std::to_string(device.index))->Remark();
     std::cout << "passed\n";
+    if (device.vendor.find("NVIDIA") != std::string::npos) {
+      TestSharing(device);
+    }
     if (!remark.empty()) {
       findings.advice.push_back(
           "On " + device.name + ", " + remark +

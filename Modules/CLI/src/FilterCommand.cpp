@@ -8,6 +8,7 @@
 #include "Attachments.h"
 #include "Backends/OpenCL/OpenCLBackend.h"
 #include "Commands.h"
+#include "EarlyStart.h"
 #include "Filters/Pairing.h"
 #include "Formats.h"
 #include "Messages.h"
@@ -98,7 +99,11 @@ void FilterFile(const Target& target, FilterRequest& request) {
   const SavedTransforms transforms(request, target.input);
 
   show("reading", 0);
-  Image image = InContext(reading, [&] { return source.Read(); });
+  Image image = InContext(reading, [&] {
+    [[maybe_unused]] const std::future<void> starting =
+        StartDeviceEarly(request, source.header, result.deviceSaving);
+    return source.Read();
+  });
   const std::vector<Plane> before = previewDraft ? CutPlanes(image) : std::vector<Plane>();
   image = InContext(filtering, [&] { return ApplySteps(std::move(image), request, result); });
   WarnOfRuns(target, request, result);
@@ -139,13 +144,12 @@ void Prepare(const FilterRequest& request) {
       }
     });
   }
-  ResolveBackend(request.backend);
-  if (!request.device.empty()) {
-    SetVariable("VOXA_DEVICE", request.device);
+  if (ResolveBackend(request.backend).backend == Backend::Auto) {
+    opencl::RecallRates(request.device);
   }
   if (request.backend == Backend::OpenCL && !request.calls.empty()) {
     try {
-      opencl::SelectedDevice();
+      opencl::SelectedDevice(request.device);
     } catch (const DeviceError& error) {
       throw Error(std::string("cannot run on OpenCL: ") + error.what() + "; try voxa doctor");
     }

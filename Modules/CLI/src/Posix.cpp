@@ -46,8 +46,4 @@ bool ErrorsGoToTerminal() {
   return isatty(STDERR_FILENO) == 1;
 }
 
-void SetVariable(const char* name, const std::string& value) {
-  formats::RequireSuccess(setenv(name, value.c_str(), 1) == 0);
-}
-
 } // namespace voxa::detail::cli

@@ -14,6 +14,5 @@ void SurviveClosedStreams();
 void OnInterrupt(void (*cleanUp)());
 
 bool ErrorsGoToTerminal();
-void SetVariable(const char* name, const std::string& value);
 
 } // namespace voxa::detail::cli

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ApplySteps.h"
 #include "Attachments.h"
 #include "Filters/registration/Registration.h"
 #include "Frontend/SecondImages.h"
@@ -48,7 +49,7 @@ Image FieldOf(const Mapping& mapping, const Image& header, const FilterRequest& 
   std::vector<Array> inputs =
       operation.InputsWith({{{PixelType::Float32}, {{}, {1, 1, 1}}, reinterpret_cast<std::byte*>(&unread)}});
   std::vector<Array> outputs = {{{operation.OutputFormat(), grid.Bounds(), field.samples}}};
-  Execute(operation, {ResolveBackend(request.backend), ApplicationThreads()}, inputs, outputs, grid.Bounds());
+  Execute(operation, {BackendOf(request), ApplicationThreads()}, inputs, outputs, grid.Bounds());
   return field;
 }
 

@@ -22,7 +22,7 @@ struct RangeWeighted {
 };
 
 inline EngineFacts FactsOf(const RangeWeighted& window) {
-  return {{Window{window.radius}}, 8 * WindowPixels(window.radius), window.arithmetic};
+  return {{Window{window.radius}}, 14 * WindowPixels(window.radius), window.arithmetic};
 }
 
 namespace cpu {

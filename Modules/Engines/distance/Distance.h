@@ -11,10 +11,13 @@ namespace voxa::detail {
 struct BorderDistance {
   double background = 0;
   double spacing = 1;
+  bool isLocal = false; ///< A later engine may need only a part of each row.
 };
 
-inline EngineFacts FactsOf(const BorderDistance& /*distance*/) {
-  return {{Window{{kWholeLine, 1, 1}}}, 40};
+inline EngineFacts FactsOf(const BorderDistance& distance) {
+  EngineFacts facts({Window{{kWholeLine, 1, 1}}}, 40);
+  facts.overrun[0] = distance.isLocal ? kWholeLine : 0;
+  return facts;
 }
 
 /// Extends such distances along y or z, to the least over the line of a pixel's magnitude plus its squared
@@ -31,10 +34,14 @@ struct Envelope {
   /// Where there is no border at all. Otherwise the squared distance there is the type's highest value, which
   /// is positive unless its root is taken.
   bool givesInfinity = false;
+  /// If it is above 0, only the pixels within this radius are sure to count.
+  std::int64_t radius = 0;
 };
 
 inline EngineFacts FactsOf(const Envelope& envelope) {
-  return {{Along(envelope.axis, kWholeLine)}, 90};
+  EngineFacts facts({Along(envelope.axis, envelope.radius > 0 ? 0 : kWholeLine)}, 90);
+  facts.overrun[envelope.axis] = envelope.radius;
+  return facts;
 }
 
 namespace cpu {

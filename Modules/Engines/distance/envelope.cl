@@ -19,10 +19,10 @@ typedef struct {
   int place;
 } Parabola;
 
-// The first pixel where the later parabola is the lower.
+// The first pixel where the later parabola is the lower. The place is added last, so that it costs no digits.
 WORK Crossing(Parabola earlier, Parabola later, WORK weight) {
   const WORK gap = later.place - earlier.place;
-  return floor((later.height - earlier.height) / (2 * weight * gap) + (WORK)(later.place + earlier.place) / 2) + 1;
+  return floor((later.height - earlier.height) / (2 * weight * gap) + gap / 2) + (earlier.place + 1);
 }
 
 // The top two are at hand. Those below are bits in cells, each of which has the number of a block of 16 places in its

@@ -44,6 +44,12 @@ EngineFacts FactsOf(const Expression& expression) {
                           .InPlace()
                           .InAnyAxisOrder();
   facts.onlyConverts = formula.Entries().size() == 1 && formula.Entries()[0].kind == Formula::Kind::Pixel;
+  const std::vector<Formula::Entry>& entries = formula.Entries();
+  if (const Formula::Entry& result = entries[expression.result];
+      result.kind == Formula::Kind::Round && entries[result.operands[0]].kind == Formula::Kind::Pixel &&
+      entries.size() == 4 && expression.counted.empty()) {
+    facts.roundsWithin = {entries[result.operands[1]].constant, entries[result.operands[2]].constant};
+  }
   return facts;
 }
 

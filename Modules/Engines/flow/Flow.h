@@ -30,7 +30,7 @@ struct Flow {
 
 inline EngineFacts FactsOf(const Flow& flow) {
   return {{Window{flow.Radius()}, Whole{}},
-          (flow.kind == FlowKind::MeanCurvature ? 30 : 70) * Slowdown(flow.arithmetic),
+          (flow.kind == FlowKind::MeanCurvature ? 45 : 170) * Slowdown(flow.arithmetic),
           flow.arithmetic};
 }
 

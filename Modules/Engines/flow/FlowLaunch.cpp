@@ -6,7 +6,7 @@ namespace voxa::detail::opencl {
 Launch MakeLaunch(const Flow& flow, const Task& task, const Limits& limits) {
   const bool shares = flow.kind == FlowKind::CurvatureDiffusion;
   const TileShape tile = ChooseTile(shares ? kHeavyFlowTiles : kFlowTiles, limits);
-  Extent share = ShareOfMarch(task.box, tile, 1, limits);
+  Extent share = ShareOfMarch(task, tile, 1, limits);
   share[0] -= shares ? 1 : 0;
   Task padded = task;
   padded.inputs.resize(2, task.inputs[0]);

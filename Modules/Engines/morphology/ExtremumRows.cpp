@@ -1,8 +1,7 @@
-// Highway compiles this file once for each instruction set. The loops are plain, and the compiler vectorises
-// them.
+// Highway compiles this file once for each instruction set.
 
 #include <algorithm>
-#include <array>
+#include <limits>
 
 #include "Engines/morphology/Picker.h"
 
@@ -16,27 +15,66 @@ HWY_BEFORE_NAMESPACE();
 namespace voxa::detail::cpu::HWY_NAMESPACE {
 namespace {
 
-template <bool IsGreatest, typename Pixel>
-void Fold(const std::byte* const* rows, std::size_t taps, std::size_t count, std::byte* pixels) {
-  auto* HWY_RESTRICT out = reinterpret_cast<Pixel*>(pixels);
-  const auto pick = [](Pixel a, Pixel b) HWY_ATTR { return (IsGreatest ? b > a : b < a) ? b : a; };
-  // Several rows at a time save loading and storing the result. A row may be taken twice.
-  for (std::size_t tap = 0; tap < taps; tap += 4) {
-    const auto row = [&](std::size_t i) {
-      return reinterpret_cast<const Pixel*>(rows[std::min(tap + i, taps - 1)]);
-    };
-    const std::array<const Pixel*, 4> four = {row(0), row(1), row(2), row(3)};
-    for (std::size_t i = 0; i < count; ++i) {
-      out[i] = pick(out[i], pick(pick(four[0][i], four[1][i]), pick(four[2][i], four[3][i])));
-    }
+/// Takes a few vectors from `first` on through all the rows, in registers.
+template <bool IsGreatest, std::size_t Vectors, typename Lanes, typename Pixel>
+HWY_INLINE void FoldBlock(Lanes tag, bool keeps, const Pixel* const* rows, std::size_t taps,
+                          std::size_t first, Pixel* out) {
+  constexpr Pixel kNeutral =
+      IsGreatest ? std::numeric_limits<Pixel>::lowest() : std::numeric_limits<Pixel>::max();
+  const auto place = [&](std::size_t vector) HWY_ATTR { return first + vector % Vectors * hn::Lanes(tag); };
+  const auto start = [&](std::size_t vector) HWY_ATTR {
+    return keeps ? hn::LoadU(tag, out + place(vector)) : hn::Set(tag, kNeutral);
+  };
+  const auto pick = [&](auto soFar, const Pixel* row, std::size_t vector) HWY_ATTR {
+    const auto values = hn::LoadU(tag, row + place(vector));
+    return IsGreatest ? hn::Max(values, soFar) : hn::Min(values, soFar);
+  };
+  auto a = start(0);
+  auto b = start(1);
+  auto c = start(2);
+  auto d = start(3);
+  for (std::size_t tap = 0; tap < taps; ++tap) {
+    a = pick(a, rows[tap], 0);
+    b = pick(b, rows[tap], 1);
+    c = pick(c, rows[tap], 2);
+    d = pick(d, rows[tap], 3);
+  }
+  hn::StoreU(a, tag, out + place(0));
+  if constexpr (Vectors > 1) {
+    hn::StoreU(b, tag, out + place(1));
+    hn::StoreU(c, tag, out + place(2));
+    hn::StoreU(d, tag, out + place(3));
   }
 }
 
-void FoldAnyType(PixelType type, bool isGreatest, const std::byte* const* rows, std::size_t taps,
+/// Taking a pixel twice changes nothing, so the last block overlaps the one before.
+template <bool IsGreatest, typename Pixel>
+void Fold(bool keeps, const std::byte* const* bytes, std::size_t taps, std::size_t count, std::byte* pixels) {
+  const auto* const rows = reinterpret_cast<const Pixel* const*>(bytes);
+  auto* const out = reinterpret_cast<Pixel*>(pixels);
+  const hn::ScalableTag<Pixel> whole;
+  const std::size_t lanes = hn::Lanes(whole);
+  std::size_t done = 0;
+  for (; done + 4 * lanes <= count; done += 4 * lanes) {
+    FoldBlock<IsGreatest, 4>(whole, keeps, rows, taps, done, out);
+  }
+  for (; done < count && count >= lanes; done += lanes) {
+    FoldBlock<IsGreatest, 1>(whole, keeps, rows, taps, std::min(done, count - lanes), out);
+  }
+  const hn::CappedTag<Pixel, 16 / sizeof(Pixel)> narrow;
+  for (; done < count && count >= hn::Lanes(narrow); done += hn::Lanes(narrow)) {
+    FoldBlock<IsGreatest, 1>(narrow, keeps, rows, taps, std::min(done, count - hn::Lanes(narrow)), out);
+  }
+  for (; done < count; ++done) {
+    FoldBlock<IsGreatest, 1>(hn::CappedTag<Pixel, 1>(), keeps, rows, taps, done, out);
+  }
+}
+
+void FoldAnyType(PixelType type, bool isGreatest, bool keeps, const std::byte* const* rows, std::size_t taps,
                  std::size_t count, std::byte* out) {
   VisitPixelType(type, [&](auto zero) {
     return isGreatest ? &Fold<true, decltype(zero)> : &Fold<false, decltype(zero)>;
-  })(rows, taps, count, out);
+  })(keeps, rows, taps, count, out);
 }
 
 } // namespace

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <optional>
+#include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 #include "Engines/Holder.h"
-#include "Engines/morphology/RoundShape.h"
 
 /// The engines of morphology. Each keeps its input's type.
 namespace voxa::detail {
@@ -18,9 +18,13 @@ struct Extremum {
 };
 
 inline EngineFacts FactsOf(const Extremum& extremum) {
-  const std::optional<RoundShape> shape = RoundShape::Of(extremum.offsets);
-  const std::size_t taps = shape ? shape->reaches.size() + 4 * shape->radius : extremum.offsets.size();
-  return EngineFacts({Window{ReachOf(extremum.offsets)}}, 4 + static_cast<double>(taps)).InAnyAxisOrder();
+  Extent reach{};
+  for (const Extent& offset : extremum.offsets) {
+    for (int axis = 0; axis < 3; ++axis) {
+      reach[axis] = std::max(reach[axis], std::abs(offset[axis]));
+    }
+  }
+  return EngineFacts({Window{reach}}, 4 + static_cast<double>(extremum.offsets.size())).InAnyAxisOrder();
 }
 
 /// The same over a line, at a cost that hardly depends on its length.
@@ -65,7 +69,6 @@ namespace cpu {
 void Run(const Extremum& extremum, const Task& task, const Threads& threads);
 void Run(const LineExtremum& line, const Task& task, const Threads& threads);
 void Run(const Relabel& labels, const Task& task, const Threads& threads);
-void Run(const Extremum& extremum, const RoundShape& shape, const Task& task, const Threads& threads);
 } // namespace cpu
 
 namespace opencl {

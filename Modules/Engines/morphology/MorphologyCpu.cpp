@@ -139,8 +139,7 @@ private:
       const std::array<const Pixel*, 4> parts = {windows, windows + std::min(length, last),
                                                  windows + std::min(2 * length, last), windows + last};
       Pixel* out = joined == span ? PixelsAt<Pixel>(m_Task.output, first) : spare;
-      std::fill_n(out, count, m_Picker.Neutral());
-      m_Picker.Fold(parts.data(), parts.size(), count, out);
+      m_Picker.Take(parts.data(), parts.size(), count, out);
       std::swap(windows, spare);
     }
   }
@@ -154,9 +153,6 @@ private:
 } // namespace
 
 void Run(const Extremum& extremum, const Task& task, const Threads& threads) {
-  if (const auto shape = RoundShape::Of(extremum.offsets); shape && task.inputs.size() == 1) {
-    return Run(extremum, *shape, task, threads);
-  }
   const std::vector<Box> tiles = Split(task.box, {2048, 16, 32});
   VisitPixelType(task.output.format.type, [&](auto zero) {
     ForEachPiece<ExtremumWorker<decltype(zero)>>(tiles, extremum, task, threads);

@@ -2,7 +2,7 @@
 
 #include "Backends/OpenCL/launches/LaunchParts.h"
 #include "Engines/morphology/Morphology.h"
-#include "Engines/morphology/RoundShape.h"
+#include "Engines/morphology/RoundExtremum.h"
 
 namespace voxa::detail::opencl {
 namespace {
@@ -42,26 +42,27 @@ Launch StartAcrossRows(const LineExtremum& line, const Task& task, PixelType wor
   return launch;
 }
 
-Launch RoundLaunch(const Extremum& extremum, const RoundShape& shape, const Task& task,
-                   const Limits& limits) {
+} // namespace
+
+Launch MakeLaunch(const RoundExtremum& extremum, const Task& task, const Limits& limits) {
   const PixelType type = task.output.format.type;
-  Launch launch = StartMarch("round_extremum", task, OrderedAs(type), limits, kRoundTiles,
-                             {shape.radius, shape.radius, shape.radiusZ}, Border::Shrink, 2);
+  const auto [x, y, z] = extremum.shape.radius;
+  const std::int64_t radius = std::max(x, y); // A tile's halo is as wide along both.
+  Launch launch = StartMarch("round_extremum", task, OrderedAs(type), limits,
+                             z <= kLargestShallowRadius ? kRoundTiles : kDeepRoundTiles, {radius, radius, z},
+                             Border::Shrink, 2);
   std::string reaches;
-  for (const std::int64_t reach : shape.reaches) {
-    reaches += (reaches.empty() ? "" : ",") + std::to_string(reach);
+  for (std::int64_t plane = -z; plane <= z; ++plane) {
+    for (std::int64_t row = -radius; row <= radius; ++row) {
+      reaches += (reaches.empty() ? "" : ",") + std::to_string(extremum.shape.Reach(row, plane));
+    }
   }
   launch.Define("REACHES", reaches);
   launch.arguments.push_back(StartWindow(launch, type, extremum.isGreatest, extremum.boundary).AsValue());
   return launch;
 }
 
-} // namespace
-
 Launch MakeLaunch(const Extremum& extremum, const Task& task, const Limits& limits) {
-  if (const auto shape = RoundShape::Of(extremum.offsets); shape && task.inputs.size() == 1) {
-    return RoundLaunch(extremum, *shape, task, limits);
-  }
   const PixelType type = task.output.format.type;
   Task padded = task;
   padded.inputs.resize(2, task.inputs[0]);

@@ -8,9 +8,10 @@
 
 namespace voxa::detail::cpu {
 
-/// Replaces each of `count` pixels of `out` with the greatest, or the least, of it and the rows'.
-using FoldFunction = void (*)(PixelType type, bool isGreatest, const std::byte* const* rows, std::size_t taps,
-                              std::size_t count, std::byte* out);
+/// Gives each of `count` pixels of `out` the greatest, or the least, of the rows' and of its own if it
+/// `keeps` that. `out` is none of the rows.
+using FoldFunction = void (*)(PixelType type, bool isGreatest, bool keeps, const std::byte* const* rows,
+                              std::size_t taps, std::size_t count, std::byte* out);
 const FoldFunction& ExtremumRows();
 
 template <typename Pixel>
@@ -40,9 +41,17 @@ struct Picker {
     std::fill(end, row + wanted.size[0], boundary);
   }
 
-  void Fold(const Pixel* const* rows, std::size_t taps, std::int64_t count, Pixel* out) const {
-    ExtremumRows()(*FindPixelType<Pixel>(), isGreatest, reinterpret_cast<const std::byte* const*>(rows), taps,
-                   count, reinterpret_cast<std::byte*>(out));
+  /// The extreme of the rows and of `out`.
+  void Fold(const Pixel* const* rows, std::size_t taps, std::int64_t count, Pixel* out,
+            bool keeps = true) const {
+    ExtremumRows()(*FindPixelType<Pixel>(), isGreatest, keeps,
+                   reinterpret_cast<const std::byte* const*>(rows), taps, count,
+                   reinterpret_cast<std::byte*>(out));
+  }
+
+  /// The extreme of the rows and of the neutral value.
+  void Take(const Pixel* const* rows, std::size_t taps, std::int64_t count, Pixel* out) const {
+    Fold(rows, taps, count, out, false);
   }
 };
 

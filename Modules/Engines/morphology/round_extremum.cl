@@ -1,4 +1,4 @@
-// The Extremum engine over a RoundShape, marching along z. The host defines IS_GREATEST, and REACHES as the shape's.
+// The RoundExtremum engine, marching along z. The host defines IS_GREATEST, and REACHES as the shape's.
 
 #include "common.cl"
 #include "order.cl"

@@ -11,13 +11,17 @@ namespace {
 Launch NetworkLaunch(const Extent& radius, const Task& task, PixelType work, const Limits& limits) {
   const TileShape tile = ChooseTile(kNetworkTiles, limits);
   Launch launch = StartLaunch("rank_network", task, work, limits, tile.threads);
-  const std::int64_t pairs = radius[0] == 1 ? tile.rows : 1;
+  // Neighbours along x would not be read and written together, so they are the last choice.
+  const int axis = radius[2] >= std::max<std::int64_t>(radius[1], 1) ? 2 : radius[1] > 0 ? 1 : 0;
+  const std::int64_t pairs = axis > 0 && WindowPixels(radius) <= kLargestRepeatedNetwork ? tile.rows : 1;
   Extent share = {tile.width, tile.threads / tile.width, 1};
-  share[radius[2] == 0 ? 1 : 2] *= 2 * pairs;
+  share[axis] *= 2 * pairs;
   launch.groups = CountGroups(task.box, share);
   launch.Define("PAIRS", pairs);
   launch.Define("GROUP_X", tile.width);
-  launch.Define("RADIUS", radius[0]);
+  launch.Define("AXIS", axis);
+  launch.Define("RADIUS_X", radius[0]);
+  launch.Define("RADIUS_Y", radius[1]);
   launch.Define("RADIUS_Z", radius[2]);
   launch.Define("IS_GPU", limits.isGPU);
   return launch;
@@ -120,9 +124,8 @@ Launch SortLaunch(const Extent& radius, const Task& task, PixelType work, const 
 
 Launch MakeLaunch(const Rank& rank, const Task& task, const Limits& limits) {
   const PixelType work = OrderedAs(task.inputs[0].format.type);
-  const auto [x, y, z] = rank.radius;
   const double registers = WindowPixels(rank.radius) * static_cast<double>(Traits(work).bytes) / 4;
-  const bool hasNetwork = x == y && x > 0 && z <= x && registers <= kLargestNetwork;
+  const bool hasNetwork = rank.radius != Extent{} && registers <= kLargestNetwork;
   return (hasNetwork ? NetworkLaunch : SortLaunch)(rank.radius, task, work, limits);
 }
 

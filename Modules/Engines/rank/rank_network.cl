@@ -1,14 +1,17 @@
-// The Rank engine for small windows, in registers. It takes pixels in pairs that are neighbours along z, or along y
-// if the window is flat, and sorts what their windows share once. The compiler drops the exchanges that no median
-// depends on. The host defines GROUP_X, PAIRS (for each work-item), RADIUS (along x and y), RADIUS_Z and IS_GPU.
+// The Rank engine for small windows, in registers. It takes pixels in pairs that are neighbours along AXIS, and sorts
+// what their windows share once. The compiler drops the exchanges that no median depends on. The host also defines
+// GROUP_X, PAIRS (for each work-item), RADIUS_X, RADIUS_Y, RADIUS_Z and IS_GPU.
 
 #include "common.cl"
 #include "order.cl"
 
-#define IS_FLAT (RADIUS_Z == 0)
-#define WIDTH (2 * RADIUS + 1)
-#define LAYER (IS_FLAT ? WIDTH : WIDTH * WIDTH)    // The pixels that a window does not share.
-#define SHARED_LAYERS (2 * (IS_FLAT ? RADIUS : RADIUS_Z))
+// A layer is a window's pixels at one place along AXIS.
+#define LAYER_X (AXIS == 0 ? 1 : 2 * RADIUS_X + 1)
+#define LAYER_Y (AXIS == 1 ? 1 : 2 * RADIUS_Y + 1)
+#define LAYER_Z (AXIS == 2 ? 1 : 2 * RADIUS_Z + 1)
+#define LAYER (LAYER_X * LAYER_Y * LAYER_Z)
+#define STEP (int3)(AXIS == 0, AXIS == 1, AXIS == 2)
+#define SHARED_LAYERS (2 * (AXIS == 0 ? RADIUS_X : AXIS == 1 ? RADIUS_Y : RADIUS_Z))
 #define SHARED (SHARED_LAYERS * LAYER)
 #define MIDDLE ((SHARED + LAYER) / 2)
 
@@ -41,12 +44,13 @@
 // Layer 0 is the first of the work-item's first window.
 __attribute__((always_inline)) void LoadLayer(Frame frame, __global const IN* input, int3 first, int layer,
                                               WORK* values, int stride) {
-  const int z = clamp(frame.origin[2] + first.z + (IS_FLAT ? 0 : layer - RADIUS_Z), 0, frame.inSize[2] - 1);
-  UNROLLED for (int line = 0; line < LAYER / WIDTH; ++line) {
-    const int y = clamp(frame.origin[1] + first.y + (IS_FLAT ? layer : line) - RADIUS, 0, frame.inSize[1] - 1);
+  const int3 corner = (int3)(frame.origin[0] - RADIUS_X, frame.origin[1] - RADIUS_Y, frame.origin[2] - RADIUS_Z) + first + layer * STEP;
+  UNROLLED for (int line = 0; line < LAYER_Y * LAYER_Z; ++line) {
+    const int y = clamp(corner.y + line % LAYER_Y, 0, frame.inSize[1] - 1);
+    const int z = clamp(corner.z + line / LAYER_Y, 0, frame.inSize[2] - 1);
     __global const IN* row = input + (z * frame.inSlice + y * frame.inRow);
-    UNROLLED for (int x = 0; x < WIDTH; ++x) {
-      values[(line * WIDTH + x) * stride] = row[clamp(frame.origin[0] + first.x + x - RADIUS, 0, frame.inSize[0] - 1)];
+    UNROLLED for (int x = 0; x < LAYER_X; ++x) {
+      values[(line * LAYER_X + x) * stride] = row[clamp(corner.x + x, 0, frame.inSize[0] - 1)];
     }
   }
 }
@@ -54,10 +58,9 @@ __attribute__((always_inline)) void LoadLayer(Frame frame, __global const IN* in
 KERNEL void rank_network(Frame frame, __global const IN* restrict input, __global OUT* restrict output) {
   TO_MEMBER(input, 1);
   TO_MEMBER(output, 2);
-  const int3 step = (int3)(0, IS_FLAT, !IS_FLAT);
-  const int3 run = 1 + step * (2 * PAIRS - 1);
-  const int3 first = GroupCorner(frame, GROUP_X, THREADS / GROUP_X * run.y, run.z) +
-                     (int3)(get_local_id(0) % GROUP_X, get_local_id(0) / GROUP_X * run.y, 0);
+  const int3 run = 1 + STEP * (2 * PAIRS - 1);
+  const int3 first = GroupCorner(frame, GROUP_X * run.x, THREADS / GROUP_X * run.y, run.z) +
+                     (int3)(get_local_id(0) % GROUP_X, get_local_id(0) / GROUP_X, 0) * run;
   const int3 size = (int3)(frame.size[0], frame.size[1], frame.size[2]);
   if (any(first >= size)) {
     return;
@@ -83,7 +86,7 @@ KERNEL void rank_network(Frame frame, __global const IN* restrict input, __globa
     }
   }
   UNROLLED for (int i = 0; i < 2 * PAIRS; ++i) {
-    const int3 pixel = first + i * step;
+    const int3 pixel = first + i * STEP;
     if (all(pixel < size)) {
       output[OutputIndex(frame, pixel.x, pixel.y, pixel.z)] = medians[i];
     }

@@ -35,7 +35,8 @@ struct Recursion {
 inline EngineFacts FactsOf(const Recursion& recursion) {
   return EngineFacts({Along(recursion.axis, kWholeLine)}, 36 * Slowdown(recursion.arithmetic),
                      recursion.arithmetic)
-      .InPlace();
+      .InPlace()
+      .AbleToRound();
 }
 
 /// Turns whole lines into the coefficients of the B-spline through them, with mirrored ends. A spline of

@@ -158,7 +158,7 @@ private:
     for (std::int64_t i = 0; i < m_Length; ++i) {
       prefetch(m_Output, i);
       const Work* row = m_Strip[i];
-      m_Rows.store(&row, width, m_Output.format, rowAt(m_Output, i));
+      m_Writer.WriteInCache(&row, width, rowAt(m_Output, i));
     }
   }
 

@@ -158,6 +158,7 @@ EngineFacts FactsOf(const Gather& gather) {
   if (gather.extrapolates) {
     facts.reads.emplace_back(Whole{});
   }
+  facts.canRound = true;
   facts.bounds = [&gather](const Box& /*input*/) { return gather.bounds; };
   facts.sample = [&gather](const Task& real) { return SampleOf(gather, real); };
   return facts;

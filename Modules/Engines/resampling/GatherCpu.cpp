@@ -1,6 +1,7 @@
 #include <cmath>
 #include <utility>
 
+#include "Backends/CPU/RowWriter.h"
 #include "Backends/CPU/Tiles.h"
 #include "Engines/resampling/ClassSampler.h"
 #include "Engines/resampling/Displacement.h"
@@ -30,6 +31,7 @@ public:
         m_Task(task),
         m_Source{gather.sampling, task.inputs[0], gather.FirstClass(task.bounds),
                  LookAhead(gather, task.inputs[0].box)},
+        m_Writer(task, kSampleRun),
         m_Values(kSampleRun, task.output.format.components + 1) {
     m_Source.image.box = gather.FirstClass(m_Source.image.box);
     for (int component = 0; component < task.output.format.components; ++component) {
@@ -63,7 +65,7 @@ public:
         } else {
           m_Gather.givesShift ? FindShifts(first, count) : FindValues(first, count);
         }
-        m_Rows.store(m_Components.data(), count, m_Task.output.format, m_Task.output.At(first));
+        m_Writer.WriteInCache(m_Components.data(), count, m_Task.output.At(first));
       }
     });
   }
@@ -134,11 +136,11 @@ private:
     m_Samples.map(m_Gather.toIndex, points, count, points);
   }
 
-  const RowFunctions<double>& m_Rows = Rows<double>();
   const SampleFunctions& m_Samples = SampleRows();
   const Gather& m_Gather;
   const Task& m_Task;
   Source m_Source;
+  RowWriter<double> m_Writer;
   std::vector<double> m_Shares; ///< How far along its row each pixel is.
   PlaceBuffer m_Indices;
   RowBuffer<double> m_Values; ///< A spare row, and then the components.

@@ -119,6 +119,11 @@ WORK ValueAt(__global const IN* input, __global const ORIGINAL* original, Gather
       return quick;
     }
   }
+  if (INTERPOLATION == NEAREST && !HAS_CLASSES && !EXTRAPOLATES) {
+    // Without a branch, the loads for several pixels can be under way at once.
+    const double nearest = Saturated(gather, Nearest(input, gather.input, index));
+    return Holds(gather.bounds, index) ? nearest : gather.fill;
+  }
   if (!Holds(gather.bounds, index)) {
     return Outside(original, gather, index, 0);
   }
@@ -165,7 +170,9 @@ KERNEL void gather(Frame frame, __global const IN* restrict input, __global cons
 #endif
   output += OutputIndex(frame, 0, first.y, first.z) * COMPONENTS;
   const int end = min(first.x + RUN * GROUP_X, frame.size[0]);
-#if (IS_AFFINE || (IS_ALIGNED && DIMENSION == 2)) && INTERPOLATION != CUBIC && INTERPOLATION < SPLINE
+#if IS_AFFINE && INTERPOLATION == NEAREST
+#pragma unroll 4
+#elif (IS_AFFINE || (IS_ALIGNED && DIMENSION == 2)) && INTERPOLATION != CUBIC && INTERPOLATION < SPLINE
 #pragma unroll 2
 #elif IS_ALIGNED
 #pragma unroll 1

@@ -43,6 +43,7 @@ EngineFacts FactsOf(const SeparableWindow& window) {
                     (8 + 2 * static_cast<double>(x + y + z)) * Slowdown(window.arithmetic),
                     window.isWhole ? PixelType::Int32 : window.arithmetic);
   facts.ignoresAxisOrder = facts.arithmetic == PixelType::Int32;
+  facts.canRound = true;
   facts.parts = [&window](bool onDevice, PixelType output) {
     return RunsWhole(window, onDevice, output) ? std::vector<EnginePart>() : PartsOf(window, output);
   };

@@ -52,7 +52,7 @@ private:
     const Work* weights = m_Weights[axis].empty() ? nullptr : m_Weights[axis].data();
     m_Rows.sum(m_Taps[axis].data(), weights, m_Taps[axis].size(), width, out);
     if (m_Window.convertsBetweenAxes && axis != 0) {
-      m_Rows.convert(out, width, m_Task.output.format.type);
+      m_Rows.convert(out, width, m_Task.ResultType());
     }
     return out;
   }

@@ -30,14 +30,19 @@ void AddAverage(Launch& launch, const SeparableWindow& window, const Task& task,
 }
 
 Launch FusedLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {
-  const TileShapes& tiles = window.radius[0] <= kLargestNarrowRadius ? kNarrowWindowTiles : kWideWindowTiles;
+  const auto [x, y, z] = window.radius;
+  const std::int64_t halo = std::max(x, y); // A tile's is as wide along both.
+  const TileShapes& tiles = std::max(halo, z) <= kLargestNarrowRadius ? kNarrowWindowTiles : kWideWindowTiles;
   Launch launch = StartMarch("separable_fused", task, {window.arithmetic, window.isWhole}, limits, tiles,
-                             window.radius, window.border, 2);
+                             {halo, halo, z}, window.border, 2);
+  launch.Define("RADIUS_X", x);
+  launch.Define("RADIUS_Y", y);
   AddAverage(launch, window, task);
   Fields weights;
-  for (std::vector<double> axis : window.weights) {
-    axis.resize(2 * window.radius[0] + 1);
-    weights.Add(window.arithmetic, axis);
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> taps = window.radius[axis] > 0 ? window.weights[axis] : std::vector<double>{1};
+    taps.resize(2 * window.radius[axis] + 1);
+    weights.Add(window.arithmetic, taps);
   }
   launch.arguments.push_back(weights.AsValue());
   return launch;
@@ -79,12 +84,12 @@ bool IsFused(const SeparableWindow& window, PixelType output) {
   const auto [x, y, z] = window.radius;
   // The kernel sums x first, so it cannot repeat the roundings of z, y, x.
   const bool orderMatters = window.convertsBetweenAxes && output != window.arithmetic;
-  return x > 0 && x <= kLargestFusedRadius && y == x && z <= x && !orderMatters;
+  return x * y + x * z + y * z > 0 && std::max({x, y, z}) <= kLargestFusedRadius && !orderMatters;
 }
 
 Launch MakeLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {
-  return IsFused(window, task.output.format.type) ? FusedLaunch(window, task, limits)
-                                                  : AxisLaunch(window, task, limits);
+  return IsFused(window, task.ResultType()) ? FusedLaunch(window, task, limits)
+                                            : AxisLaunch(window, task, limits);
 }
 
 } // namespace voxa::detail::opencl

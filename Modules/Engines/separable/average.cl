@@ -46,7 +46,7 @@ OUT Finish(WORK sum, Average average, int x, int y, int z) {
   return ToOutput(sum * (WORK_IS_FLOAT ? (WORK)average.gain : 1));
 #elif WORK_IS_INTEGER
   const int divisor = SHRINKS ? COUNTED(0, x) * COUNTED(1, y) * COUNTED(2, z) : average.wholeDivisor;
-  return OUT_IS_INTEGER ? (OUT)(sum / divisor) : (OUT)FloatQuotient(sum, divisor);
+  return OUT_IS_INTEGER ? (OUT)(sum / divisor) : FromFloat(FloatQuotient(sum, divisor));
 #else
   const WORK divisor = average.divisor * (SHRINKS ? (WORK)COUNTED(0, x) * COUNTED(1, y) * COUNTED(2, z) : 1);
   return ToOutput(WORK_IS_FLOAT ? FloatQuotient(sum, divisor) : sum / divisor);

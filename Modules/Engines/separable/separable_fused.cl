@@ -1,17 +1,19 @@
 // A SeparableWindow of small radius in one pass over memory: x from the tile into local memory, y from there
-// into registers, and z across the slices that the work-group marches through.
+// into registers, and z across the slices that the work-group marches through. The host defines RADIUS_X and
+// RADIUS_Y, of which RADIUS is the greater.
 
 #include "common.cl"
 #include "tile.cl"
 #include "average.cl"
 
-#define TAPS (2 * RADIUS + 1)
+#define TAPS_X (2 * RADIUS_X + 1)
+#define TAPS_Y (2 * RADIUS_Y + 1)
 #define TAPS_Z (2 * RADIUS_Z + 1)
 #define WORK4 PASTE(WORK, 4)
 #define QUADS (GROUP_X / 4)
 
 typedef struct {
-  WORK x[TAPS], y[TAPS], z[TAPS];
+  WORK x[TAPS_X], y[TAPS_Y], z[TAPS_Z];
 } Weights;
 
 // A work-item sums four neighbours at a time, which share most of their loads.
@@ -32,10 +34,10 @@ void SumAlongX(__local const WORK4* tile, Weights weights, __local WORK4* sums) 
       WORK sum[4];
 #pragma unroll
       for (int i = 0; i < 4; ++i) {
-        sum[i] = FirstTap(weights.x[0], values[i]);
+        sum[i] = FirstTap(weights.x[0], values[i + RADIUS - RADIUS_X]);
 #pragma unroll
-        for (int tap = 1; tap < TAPS; ++tap) {
-          sum[i] = AddTap(weights.x[tap], values[i + tap], sum[i]);
+        for (int tap = 1; tap < TAPS_X; ++tap) {
+          sum[i] = AddTap(weights.x[tap], values[i + RADIUS - RADIUS_X + tap], sum[i]);
         }
       }
       sums[quad] = (WORK4)(sum[0], sum[1], sum[2], sum[3]);
@@ -52,7 +54,7 @@ KERNEL void separable_fused(Frame frame, __global const IN* restrict input, __gl
   if (frame.size[0] == 0) {
     return;
   }
-  average.wholeDivisor = TAPS * TAPS * TAPS_Z; // Division by a constant compiles to a multiplication.
+  average.wholeDivisor = TAPS_X * TAPS_Y * TAPS_Z; // Division by a constant compiles to a multiplication.
 
   const March march = PlanMarch(frame);
 
@@ -69,24 +71,24 @@ KERNEL void separable_fused(Frame frame, __global const IN* restrict input, __gl
     SumAlongX(tile, weights, sumsX);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    WORK values[ROWS + 2 * RADIUS];
+    WORK values[ROWS + 2 * RADIUS_Y];
 #pragma unroll
-    for (int i = 0; i < ROWS + 2 * RADIUS; ++i) {
-      values[i] = ((__local const WORK*)sumsX)[(march.top + i) * GROUP_X + march.column];
+    for (int i = 0; i < ROWS + 2 * RADIUS_Y; ++i) {
+      values[i] = ((__local const WORK*)sumsX)[(march.top + RADIUS - RADIUS_Y + i) * GROUP_X + march.column];
     }
     __global OUT* pixel = output + OutputIndex(frame, march.x, march.y, z - RADIUS_Z);
 #pragma unroll
     for (int row = 0; row < ROWS; ++row) {
       WORK sum = FirstTap(weights.y[0], values[row]);
 #pragma unroll
-      for (int tap = 1; tap < TAPS; ++tap) {
+      for (int tap = 1; tap < TAPS_Y; ++tap) {
         sum = AddTap(weights.y[tap], values[row + tap], sum);
       }
 #pragma unroll
       for (int tap = TAPS_Z - 1; tap > 0; --tap) {
         sumsZ[row][tap] = AddTap(weights.z[tap], sum, sumsZ[row][tap - 1]);
       }
-      sumsZ[row][0] = RADIUS_Z > 0 ? FirstTap(weights.z[0], sum) : sum;
+      sumsZ[row][0] = FirstTap(weights.z[0], sum);
 
       if (row < march.rows && z - RADIUS_Z >= march.corner.z) {
         pixel[row * frame.outRow] = Finish(sumsZ[row][TAPS_Z - 1], average, march.x, march.y + row, z - RADIUS_Z);

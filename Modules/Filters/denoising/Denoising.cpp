@@ -36,6 +36,9 @@ std::vector<double> DomainWeights(double origin, double spacing, double sigma, s
 
 Operation Median(const ImageFacts& images, const Extent& radius) {
   RequireCountable(radius);
+  if (radius == Extent{}) {
+    return Cast(images);
+  }
   Operation operation(images.input);
   operation.Add(Rank{radius}, {0}, {images.input});
   AddConversion(operation, images.output);

@@ -6,6 +6,7 @@
 
 #include "Core/StridedCopy.h"
 #include "Core/System.h"
+#include "RunOptions.h"
 #include "voxa/detail/ApplicationThreads.h"
 #include "voxa/detail/HostMemory.h"
 
@@ -87,8 +88,8 @@ void BindArrays(nb::module_& module) {
       .def_prop_ro("is_on_device", IsOnDevice)
       .def(
           "to_device",
-          [](const SharedSeries& self) {
-            return SharedSeries{CopyToDevice(self.arrays, ThreadsOfThisCaller())};
+          [](const SharedSeries& self, const Request& request) {
+            return SharedSeries{CopyToDevice(self.arrays, ThreadsOfThisCaller(), Resolve(request))};
           },
           withoutGil)
       .def(

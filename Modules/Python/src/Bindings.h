@@ -10,6 +10,7 @@ namespace nb = nanobind;
 void BindSteps(nb::module_& module);
 void BindArrays(nb::module_& module);
 void BindArguments(nb::module_& module);
+void BindTensors(nb::module_& module);
 void BindChains(nb::module_& module);
 void BindStatistics(nb::module_& module);
 void BindLabelTables(nb::module_& module);

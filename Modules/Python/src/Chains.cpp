@@ -33,13 +33,11 @@ auto PlainAlignment(const Chain& chain) {
 }
 
 /// Gives the runs and the misfits, and with no output the result, which is then wanted on the device.
-std::tuple<std::vector<RunReport>, std::uint64_t, SharedSeries> Run(const Chain& chain,
-                                                                    const SharedSeries& input,
-                                                                    const StridedArray* output,
-                                                                    const Extent& start, Backend backend,
-                                                                    const nb::callable& check) {
+std::tuple<std::vector<RunReport>, std::uint64_t, SharedSeries> Run(
+    const Chain& chain, const SharedSeries& input, const StridedArray* output, const Extent& start,
+    const Request& request, const nb::callable& check) {
   const nb::gil_scoped_release withoutGil;
-  const Chain::Options options = OptionsFor(backend, check);
+  const Chain::Options options = OptionsFor(request, check);
   Chain::Result result = output != nullptr ? chain.Run(input.arrays, *output, options, start)
                                            : chain.RunOnDevice(input.arrays, options);
   return std::tuple(std::move(result.runs), result.misfits, SharedSeries{std::move(result.output)});
@@ -78,7 +76,7 @@ void BindChains(nb::module_& module) {
       .def_prop_ro("halo", &Chain::Halo)
       .def("alignment", PlainAlignment)
       .def("part_read", PartRead)
-      .def("run", Run, nb::arg("input"), nb::arg("output").none(), nb::arg("start"), nb::arg("backend"),
+      .def("run", Run, nb::arg("input"), nb::arg("output").none(), nb::arg("start"), nb::arg("request"),
            nb::arg("check"));
 }
 

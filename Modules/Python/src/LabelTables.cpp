@@ -48,13 +48,14 @@ PlainTable Plain(const Make& make) {
 void BindLabelTables(nb::module_& module) {
   module.def(
       "tabulate_labels",
-      [](const PairedImage& labels, const PairedImage* values, Backend backend, const nb::callable& check) {
-        return Plain([&] { return TabulateLabels(labels, values, OptionsFor(backend, check)); });
+      [](const PairedImage& labels, const PairedImage* values, const Request& request,
+         const nb::callable& check) {
+        return Plain([&] { return TabulateLabels(labels, values, OptionsFor(request, check)); });
       },
-      nb::arg("labels"), nb::arg("values").none(), nb::arg("backend"), nb::arg("check"));
-  module.def("compare_labels", [](const PairedImage& first, const PairedImage& second, Backend backend,
+      nb::arg("labels"), nb::arg("values").none(), nb::arg("request"), nb::arg("check"));
+  module.def("compare_labels", [](const PairedImage& first, const PairedImage& second, const Request& request,
                                   const nb::callable& check) {
-    return Plain([&] { return CompareLabels(first, second, OptionsFor(backend, check)); });
+    return Plain([&] { return CompareLabels(first, second, OptionsFor(request, check)); });
   });
 }
 

@@ -2,6 +2,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "Bindings.h"
+#include "Core/DeviceErrors.h"
 #include "Filters/Steps.h"
 #include "voxa/Backend.h"
 
@@ -13,6 +14,8 @@ void Translate(const std::exception_ptr& exception, void* /*payload*/) {
   try {
     std::rethrow_exception(exception);
   } catch (const ArgumentError& error) {
+    PyErr_SetString(PyExc_ValueError, error.what());
+  } catch (const UnknownDevice& error) {
     PyErr_SetString(PyExc_ValueError, error.what());
   } catch (const OutOfHostMemory& error) {
     PyErr_SetString(PyExc_MemoryError, error.what());
@@ -70,10 +73,12 @@ NB_MODULE(_core, module) {
   using namespace voxa::detail::python;
   nb::set_leak_warnings(false); // A daemon thread may hold a volume when the interpreter ends.
   nb::register_exception_translator(Translate);
+  const nb::exception<voxa::detail::DeviceError> deviceError(module, "DeviceError", PyExc_RuntimeError);
   module.attr("version") = VOXA_VERSION;
   BindBackends(module);
   BindSteps(module);
   BindArrays(module);
+  BindTensors(module);
   BindArguments(module);
   BindChains(module);
   BindStatistics(module);

@@ -71,19 +71,19 @@ PlainAnswer Merged(const std::vector<PlainAnswer>& answers) {
 }
 
 PlainAnswer Ask(const PlainQuestion& question, const SharedSeries& image, const PairedImage* mask,
-                Backend backend, const nb::callable& check) {
+                const Request& request, const nb::callable& check) {
   const nb::gil_scoped_release withoutGil;
   SeriesSurveyor surveyor(image.arrays, mask != nullptr ? mask->volumes : Series(), 1,
-                          OptionsFor(backend, check));
+                          OptionsFor(request, check));
   return ToPlain(surveyor.Ask(ToQuestion(question, image.arrays[0].host.format.type)));
 }
 
 std::pair<Statistics, std::vector<RunReport>> Measure(const SharedSeries& image, const PairedImage* mask,
-                                                      const std::vector<double>& percentiles, Backend backend,
-                                                      const nb::callable& check) {
+                                                      const std::vector<double>& percentiles,
+                                                      const Request& request, const nb::callable& check) {
   const nb::gil_scoped_release withoutGil;
   SeriesSurveyor surveyor(image.arrays, mask != nullptr ? mask->volumes : Series(), PassesFor(percentiles),
-                          OptionsFor(backend, check));
+                          OptionsFor(request, check));
   Statistics found = FindStatistics([&](const Question& question) { return surveyor.Ask(question); },
                                     image.arrays[0].host.format.type, mask != nullptr, percentiles);
   return {std::move(found), surveyor.Runs()};
@@ -102,8 +102,8 @@ void BindStatistics(nb::module_& module) {
       .def_ro("sum", &Statistics::sum)
       .def_ro("percentiles", &Statistics::percentiles);
   module.def("measure", Measure, nb::arg("image"), nb::arg("mask").none(), nb::arg("percentiles"),
-             nb::arg("backend"), nb::arg("check"));
-  module.def("ask", Ask, nb::arg("question"), nb::arg("image"), nb::arg("mask").none(), nb::arg("backend"),
+             nb::arg("request"), nb::arg("check"));
+  module.def("ask", Ask, nb::arg("question"), nb::arg("image"), nb::arg("mask").none(), nb::arg("request"),
              nb::arg("check"));
   module.def("merged", Merged);
   module.def("measure_through", [](const PlainSurveyor& surveyor, PixelType type, bool hasMask,

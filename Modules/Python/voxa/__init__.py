@@ -1,7 +1,7 @@
 """ITK's image filters, many times faster, on any OpenCL GPU or on the CPU's vector units.
 
-Each filter is a function that takes a NumPy or Dask array, an Image, a DeviceImage, or one of nibabel's,
-SimpleITK's or ITK's images, and returns a new one of the same kind:
+Each filter is a function that takes a NumPy or Dask array, a PyTorch, CuPy or JAX tensor, an Image, a
+DeviceImage, or one of nibabel's, SimpleITK's or ITK's images, and returns a new one of the same kind:
 
     voxa.write(voxa.median(voxa.read("scan.nii.gz"), radius=2), "smooth.nii.gz")
     smooth = voxa.gaussian(volume, sigma=1.5, spacing=(2.0, 0.8, 0.8))
@@ -10,9 +10,10 @@ SimpleITK's or ITK's images, and returns a new one of the same kind:
 import typing as _typing
 
 from . import _core, _filters
-from ._device_image import DeviceImage, to_device
+from ._device_image import DeviceImage
 from ._files import read, write
 from ._image import Image
+from ._inputs import to_device
 from ._label_tables import compare, label_statistics
 from ._registration import Registration, register
 from ._runtime import (

@@ -9,6 +9,7 @@ from . import _containers, _core, _second_images
 from ._checks import choice_in, flag_in, is_number, numbers_in
 from ._job import Lengths, Value, Values
 from ._layout import Layout
+from ._libraries import name_of
 from ._table import PARAMETERS, STEPS
 
 
@@ -114,7 +115,7 @@ def _pixel_type(name: str, value: Any) -> _core.PixelType:
     try:
         spelling = None if value is None else np.dtype(value).name
     except (TypeError, ValueError):
-        spelling = value
+        spelling = name_of(value)
     return _core.PixelType[choice_in(name, spelling, list(_core.PixelType.__members__))]
 
 

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._libraries import library_of, on_host
+
 
 def numbers_in(name: str, value: Any, *, whole: bool = False) -> NDArray[np.float64]:
     """A number, or an array of them of any shape."""
     wanted = "whole numbers" if whole else "numbers"
     try:
-        values = np.asarray(value)
+        values = np.asarray(on_host(value))
     except ValueError:
         raise ValueError(f"{name} takes {wanted} in a regular array, not {value!r}") from None
     if values.dtype.kind not in "iuf" and not (values.dtype.kind == "b" and values.ndim > 0 and not whole):
@@ -23,7 +25,8 @@ def numbers_in(name: str, value: Any, *, whole: bool = False) -> NDArray[np.floa
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float | np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0)
+    is_array = isinstance(value, np.ndarray) or library_of(value) is not None
+    return isinstance(value, int | float | np.generic) or (is_array and getattr(value, "ndim", None) == 0)
 
 
 def flag_in(name: str, value: object) -> bool:

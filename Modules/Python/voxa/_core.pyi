@@ -17,6 +17,10 @@ Count = enum.Enum("Count", "ONE PER_AXIS LIST POINTS")
 Yields = enum.Enum("Yields", "ROUNDED EVOLVED SAME FLOAT REAL MASK CHOSEN VARIES")
 Components = enum.Enum("Components", "ONE GRADIENT SYMMETRIC_MATRIX DISPLACEMENT LIST")
 
+_Request = tuple[Backend, str, bool]
+
+class DeviceError(RuntimeError): ...
+
 class Cause:
     name: str
 
@@ -88,7 +92,7 @@ class Series:
     is_on_device: bool
     @staticmethod
     def of(array: StridedArray, start: Sequence[int], /) -> Series: ...
-    def to_device(self) -> Series: ...
+    def to_device(self, request: _Request, /) -> Series: ...
     def store(self, array: StridedArray, /) -> None: ...
 
 class SecondImage:
@@ -165,7 +169,7 @@ class Chain:
         input: Series,
         output: StridedArray | None,
         start: Sequence[int],
-        backend: Backend,
+        request: _Request,
         check: Callable[[], None],
     ) -> tuple[list[RunReport], int, Series]: ...
 
@@ -183,21 +187,26 @@ class Statistics:
 _Question = tuple[Any, ...]
 _Answer = tuple[Any, ...]
 
+def find_cuda_device(ordinal: int, /) -> int: ...
+def take_from_cuda(
+    tensor: Any, type: PixelType, components: int, size: Sequence[int], copies: bool
+) -> Series: ...
+def lend_to_cuda(series: Series, ordinal: int, shape: Sequence[int], /) -> list[Any]: ...
 def measure(
     image: Series,
     mask: PairedImage | None,
     percentiles: Sequence[float],
-    backend: Backend,
+    request: _Request,
     check: Callable[[], None],
 ) -> tuple[Statistics, list[RunReport]]: ...
 def ask(
-    question: _Question, image: Series, mask: PairedImage | None, backend: Backend, check: Callable[[], None]
+    question: _Question, image: Series, mask: PairedImage | None, request: _Request, check: Callable[[], None]
 ) -> _Answer: ...
 def tabulate_labels(
-    labels: PairedImage, values: PairedImage | None, backend: Backend, check: Callable[[], None]
+    labels: PairedImage, values: PairedImage | None, request: _Request, check: Callable[[], None]
 ) -> tuple[bytes, list[RunReport]]: ...
 def compare_labels(
-    first: PairedImage, second: PairedImage, backend: Backend, check: Callable[[], None], /
+    first: PairedImage, second: PairedImage, request: _Request, check: Callable[[], None], /
 ) -> tuple[bytes, list[RunReport]]: ...
 def merged(answers: Sequence[_Answer], /) -> _Answer: ...
 def measure_through(

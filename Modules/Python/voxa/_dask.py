@@ -18,6 +18,8 @@ from ._table import PARAMETERS, STEPS
 
 def apply(job: Job, array: Any) -> Any:
     job = copy.deepcopy(job)  # The caller may edit a field before the result is computed.
+    if job.step in ("binary_dilate", "binary_closing"):
+        job = replace(job, findings=())  # Their survey only saves time, and would compute the array now.
     plan = Plan(job, _core.working_type(_arrays.sample_type(job.layout.dtype)))
     plan.warn()
     if STEPS[job.step].regrids:

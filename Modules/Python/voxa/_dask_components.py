@@ -193,7 +193,8 @@ def _finish(work: _Work, chunk: _Array, table: _Array) -> _Array:
         return kept.astype(work.dtype, copy=False)
     from ._filters import FUNCTIONS
 
+    request = work.job.request
     converted: _Array = FUNCTIONS["cast"](
-        kept, work.dtype, backend=work.job.backend, itk_exact=work.job.itk_exact
+        kept, work.dtype, backend=request.backend, device=request.device or None, itk_exact=work.job.itk_exact
     )
     return converted

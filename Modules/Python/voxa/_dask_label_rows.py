@@ -6,15 +6,15 @@ import numpy as np
 from dask.delayed import delayed
 from numpy.typing import NDArray
 
-from . import _core
 from ._attachments import PairedImage
 from ._checks import unmasked
 from ._dask_chunks import edges_of, fit_cache_to_worker, in_chunks_of, merged_in_a_tree, x_first
 from ._label_rows import ROW, measure_rows, merge_rows
 from ._layout import Layout
+from ._request import Request
 
 
-def measure(labels: PairedImage, values: PairedImage | None, backend: str) -> NDArray[Any]:
+def measure(labels: PairedImage, values: PairedImage | None, request: Request) -> NDArray[Any]:
     array, layout = labels.pixels, labels.layout
     chunks, edges = array.to_delayed(), edges_of(array.chunks)
     others = None if values is None else in_chunks_of(array, layout, values).to_delayed()
@@ -25,7 +25,7 @@ def measure(labels: PairedImage, values: PairedImage | None, backend: str) -> ND
             x_first(layout, [along[place] for along, place in zip(edges, index, strict=True)], 0),
             chunks[index],
             None if others is None else others[index],
-            backend,
+            request,
         )
         for index in np.ndindex(chunks.shape)
     ]
@@ -34,11 +34,11 @@ def measure(labels: PairedImage, values: PairedImage | None, backend: str) -> ND
 
 
 def _measure_chunk(
-    layout: Layout, start: list[int], labels: NDArray[Any], values: NDArray[Any] | None, backend: str
+    layout: Layout, start: list[int], labels: NDArray[Any], values: NDArray[Any] | None, request: Request
 ) -> NDArray[Any]:
     """The chunk keeps the whole image's grid and indices."""
     fit_cache_to_worker()
     if labels.size == 0:
         return np.empty(0, ROW)
     other = None if values is None else PairedImage(layout, unmasked(values), start=start)
-    return measure_rows(PairedImage(layout, unmasked(labels), start=start), other, _core.Backend[backend])
+    return measure_rows(PairedImage(layout, unmasked(labels), start=start), other, request)

@@ -13,14 +13,15 @@ from ._checks import unmasked
 from ._dask_chunks import fit_cache_to_worker, in_chunks_of, merged_in_a_tree
 from ._job import Job, Plan
 from ._layout import Layout
+from ._request import Request
 from ._running import Running, check
 
 
 def measure(
-    array: Any, layout: Layout, mask: PairedImage | None, percentiles: Sequence[float], backend: str
+    array: Any, layout: Layout, mask: PairedImage | None, percentiles: Sequence[float], request: Request
 ) -> _core.Statistics:
     masks = None if mask is None else in_chunks_of(array, layout, mask)
-    surveyor = _surveyor(array, masks, layout, backend)
+    surveyor = _surveyor(array, masks, layout, request)
     return _core.measure_through(surveyor, _measured_type(array.dtype), mask is not None, percentiles)
 
 
@@ -33,10 +34,10 @@ def survey(job: Job, array: Any) -> dict[tuple[int, ...], list[float]]:
     findings = {}
     for number, channel in enumerate(np.ndindex(layout.channel_shape)):
         own = _surveyor(
-            _channel_of(array, layout, channel), _channel_of(masks, layout, channel), layout, job.backend
+            _channel_of(array, layout, channel), _channel_of(masks, layout, channel), layout, job.request
         )
         other = _volume_of(reference, number) if isinstance(reference, PairedImage) else None
-        findings[channel] = _core.survey_through(_either(own, other, job.backend), chain)
+        findings[channel] = _core.survey_through(_either(own, other, job.request), chain)
     return findings
 
 
@@ -66,16 +67,16 @@ def _volume_of(image: PairedImage, number: int) -> _core.Series:
     return _arrays.to_series(volumes[number % len(volumes)], range(layout.grid.dimension)[::-1])
 
 
-def _either(own: Callable[[Any], Any], other: _core.Series | None, backend: str) -> Callable[[Any], Any]:
+def _either(own: Callable[[Any], Any], other: _core.Series | None, request: Request) -> Callable[[Any], Any]:
     """A question about a second image is answered here."""
     return (
         lambda question: own(question)
         if other is None or question[0] == 0
-        else _ask(question, other, None, backend)
+        else _ask(question, other, None, request)
     )
 
 
-def _surveyor(array: Any, masks: Any, layout: Layout, backend: str) -> Callable[[Any], Any]:
+def _surveyor(array: Any, masks: Any, layout: Layout, request: Request) -> Callable[[Any], Any]:
     chunks = array.to_delayed()
     mask_chunks = np.broadcast_to(np.array(None) if masks is None else masks.to_delayed(), chunks.shape)
     shared = delayed(layout, traverse=False)
@@ -83,7 +84,7 @@ def _surveyor(array: Any, masks: Any, layout: Layout, backend: str) -> Callable[
     def surveyor(question: Any) -> Any:
         asked = delayed(question, traverse=False)
         answers = [
-            delayed(_ask_chunk)(asked, chunk, mask, shared, backend)
+            delayed(_ask_chunk)(asked, chunk, mask, shared, request)
             for chunk, mask in zip(chunks.flat, mask_chunks.flat, strict=True)
         ]
         return merged_in_a_tree(_merged, answers).compute()
@@ -92,7 +93,7 @@ def _surveyor(array: Any, masks: Any, layout: Layout, backend: str) -> Callable[
 
 
 def _ask_chunk(
-    question: Any, chunk: NDArray[Any], mask: NDArray[Any] | None, layout: Layout, backend: str
+    question: Any, chunk: NDArray[Any], mask: NDArray[Any] | None, layout: Layout, request: Request
 ) -> Any:
     fit_cache_to_worker()
     pixels = unmasked(chunk)
@@ -102,12 +103,12 @@ def _ask_chunk(
         _arrays.to_series(pixels, layout.axes_from_x)  # It refuses what double does not hold.
         pixels = pixels.astype(np.float64)
     paired = None if mask is None else PairedImage(layout, unmasked(mask)).to_core()
-    return _ask(question, _arrays.to_series(pixels, layout.axes_from_x), paired, backend)
+    return _ask(question, _arrays.to_series(pixels, layout.axes_from_x), paired, request)
 
 
-def _ask(question: Any, series: _core.Series, mask: _core.PairedImage | None, backend: str) -> Any:
+def _ask(question: Any, series: _core.Series, mask: _core.PairedImage | None, request: Request) -> Any:
     with Running():
-        return _core.ask(question, series, mask, _core.Backend[backend], check)
+        return _core.ask(question, series, mask, request.to_core(), check)
 
 
 def _merged(*answers: Any) -> Any:

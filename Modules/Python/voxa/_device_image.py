@@ -1,13 +1,12 @@
 """Images that stay on the device from one filter to the next."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _arrays, _containers, _core
+from . import _arrays, _core
 from ._job import Job, Plan
 from ._layout import Layout
 from ._operators import Operators
@@ -23,6 +22,8 @@ class DeviceImage(Operators):
 
     _layout: Layout
     _series: _core.Series
+    _device: str  # Where filters run on it, as VOXA_DEVICE names that. Empty for the usual device.
+    _detour = ""  # Why the pixels of a tensor went through the host, if they did.
 
     def __init__(self) -> None:
         raise TypeError("a DeviceImage comes from voxa.to_device() or from a filter")
@@ -70,10 +71,23 @@ class DeviceImage(Operators):
 
     def _kind(self) -> object:
         """All that a plan depends on."""
-        return self._layout, self._series.type
+        return self._layout, self._series.type, self._device
 
     def _as_boolean(self) -> "DeviceImage":
-        return _holding(self._series, replace(self._layout, dtype=np.dtype(bool)))
+        return self._holding(self._series, replace(self._layout, dtype=np.dtype(bool)), self._device)
+
+    def _series_for(self, job: Job) -> _core.Series:
+        """The device may hold 64-bit integers in double, though they fit the type that ITK needs."""
+        return _arrays.to_series(self.numpy(), job.layout.axes_from_x) if job.itk_exact else self._series
+
+    def _filtered(self, plan: Plan, series: _core.Series) -> Any:
+        return self._holding(plan.run(series, None), plan.output, plan.job.request.device)
+
+    @staticmethod
+    def _holding(series: _core.Series, layout: Layout, device: str = "") -> "DeviceImage":
+        image = object.__new__(DeviceImage)
+        image._series, image._layout, image._device = series, layout, device
+        return image
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _on_host, (self.numpy(), self._layout)
@@ -84,27 +98,6 @@ class DeviceImage(Operators):
         )
 
 
-def to_device(
-    image: Any,
-    *,
-    spacing: float | Sequence[float] | NDArray[Any] | None = None,
-    channel_axis: int | Sequence[int] | None = None,
-) -> DeviceImage:
-    """Copies an array or an image to the device, which is started if need be.
-
-    `spacing` and `channel_axis` are those of the filters, and the result remembers them.
-    """
-    if isinstance(image, DeviceImage):
-        layout_of(image, spacing, channel_axis)
-        return image
-    if _containers.is_dask_array(image):
-        raise TypeError("image is a Dask array, which the filters take as it is; or pass image.compute()")
-    pixels, layout = _containers.unpack(image, spacing, channel_axis)
-    series = _arrays.to_series(pixels, layout.axes_from_x)
-    with Running():
-        return _holding(series.to_device(), layout)
-
-
 def layout_of(image: DeviceImage, spacing: object, channel_axis: object) -> Layout:
     for name, value in (("spacing", spacing), ("channel_axis", channel_axis)):
         if value is not None:
@@ -112,32 +105,10 @@ def layout_of(image: DeviceImage, spacing: object, channel_axis: object) -> Layo
     return image._layout
 
 
-def unpack(image: Any, spacing: object, channel_axis: object) -> tuple[Any, Layout]:
-    """As _containers.unpack, but a DeviceImage stays as it is."""
-    if isinstance(image, DeviceImage):
-        return image, layout_of(image, spacing, channel_axis)
-    return _containers.unpack(image, spacing, channel_axis)
-
-
 def is_one_volume(image: object) -> bool:
     """Whether it is a DeviceImage that can be a second image as it is: a scalar one, or a step's vectors."""
     return isinstance(image, DeviceImage) and image._series.is_one_volume
 
 
-def series_for(job: Job, image: DeviceImage) -> _core.Series:
-    """The device may hold 64-bit integers in double, though they fit the type that ITK needs."""
-    return _arrays.to_series(image.numpy(), job.layout.axes_from_x) if job.itk_exact else image._series
-
-
-def run(plan: Plan, series: _core.Series) -> DeviceImage:
-    return _holding(plan.run(series, None), plan.output)
-
-
 def _on_host(pixels: NDArray[Any], layout: Layout) -> DeviceImage:
-    return _holding(_arrays.to_series(pixels, layout.axes_from_x), layout)
-
-
-def _holding(series: _core.Series, layout: Layout) -> DeviceImage:
-    image = object.__new__(DeviceImage)
-    image._series, image._layout = series, layout
-    return image
+    return DeviceImage._holding(_arrays.to_series(pixels, layout.axes_from_x), layout)

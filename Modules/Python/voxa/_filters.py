@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from . import _arguments, _arrays, _containers, _core, _device_image, _fortran, _recent, _signatures
-from ._checks import choice_in, flag_in
+from . import _arguments, _arrays, _containers, _core, _device_image, _fortran, _inputs, _recent, _signatures
+from ._checks import flag_in
 from ._job import Job, Plan
+from ._request import Request
 from ._table import STEPS
 
 
@@ -19,30 +20,30 @@ def prepare(
     spacing: object = None,
     channel_axis: object = None,
     backend: object = "auto",
+    device: object = None,
     itk_exact: object = False,
     **arguments: object,
 ) -> tuple[Job, Any]:
-    """The job, and its pixels: a NumPy array, a Dask array or a DeviceImage."""
+    """The job, and its pixels: a NumPy or Dask array, or a DeviceImage, which may stand for a tensor."""
     if STEPS[step].takes_field:
         if _containers.is_dask_array(image):
             raise TypeError(f"{step}() needs the field whole; pass image.compute()")
         is_array = not (_containers.is_image(image) or isinstance(image, _device_image.DeviceImage))
         channel_axis = -1 if is_array and channel_axis is None else channel_axis
-    pixels, layout = _device_image.unpack(image, spacing, channel_axis)
+    pixels, layout = _inputs.unpack(image, spacing, channel_axis, as_vectors=STEPS[step].takes_field)
     values = _arguments.convert(step, arguments, layout)
-    backend = choice_in("backend", backend, list(_core.Backend.__members__))
-    job = Job(step, values, layout, backend, flag_in("itk_exact", itk_exact))
+    job = Job(step, values, layout, Request.of(backend, device, pixels), flag_in("itk_exact", itk_exact))
     if not layout.container.has_palette or not STEPS[step].blends_labels(job.core_arguments(), job.itk_exact):
         return job, pixels
     colours = layout.container.coloured(np.asarray(pixels))
     if isinstance(image, _device_image.DeviceImage):
-        colours = _device_image.to_device(colours)
-    return prepare(step, colours, None, channel_axis, backend, itk_exact, **arguments)
+        colours = _inputs.to_device(colours, device=image._device or None)
+    return prepare(step, colours, None, channel_axis, backend, device, itk_exact, **arguments)
 
 
 def _apply(step: str, signature: inspect.Signature, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    if plan := _recent.recall(step, args, kwargs):
-        return run(plan, args[0])
+    if recalled := _recent.recall(step, args, kwargs):
+        return run(*recalled)
 
     try:
         arguments = signature.bind(*args, **kwargs).arguments
@@ -60,14 +61,14 @@ def _apply(step: str, signature: inspect.Signature, args: tuple[Any, ...], kwarg
     is_on_device = isinstance(pixels, _device_image.DeviceImage)
     if job.layout.dtype.kind in "iu" and job.layout.dtype.itemsize == 8:  # Their values decide their type.
         series = (
-            _device_image.series_for(job, pixels)
-            if is_on_device
-            else _arrays.to_series(pixels, job.layout.axes_from_x)
+            pixels._series_for(job) if is_on_device else _arrays.to_series(pixels, job.layout.axes_from_x)
         )
         return run(Plan(job, series.type), pixels, series)
     sample_type = _arrays.sample_type(job.layout.dtype)
     plan = Plan(job, pixels._series.type if is_on_device else _core.working_type(sample_type))
-    if args and (pixels is args[0] or not is_on_device):  # A palette may have changed it.
+    if args and (
+        pixels is args[0] or type(pixels) is not _device_image.DeviceImage
+    ):  # A palette may have changed it.
         _recent.remember(step, args, kwargs, plan)
     return run(plan, pixels)
 
@@ -79,7 +80,7 @@ def run(plan: Plan, pixels: Any, series: _core.Series | None = None) -> Any:
         field = layout.as_vectors(layout.container.displacements(np.asarray(pixels)))
         series = _arrays.to_series(field, range(layout.grid.dimension)[::-1], has_components=True)
     if isinstance(pixels, _device_image.DeviceImage):
-        return _device_image.run(plan, series or pixels._series)
+        return pixels._filtered(plan, series or pixels._series)
     is_reordered = pixels.flags.fnc and not STEPS[plan.job.step].takes_field
     if is_reordered and not plan.job.layout.container.counts_from_x:
         return _fortran.run(plan, pixels)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from . import _arrays, _core, _runtime
 from ._attachments import PairedImage, SecondImage, Transforms
 from ._layout import Container, Grid, Layout
+from ._request import Request
 from ._running import Running, check
 from ._table import PARAMETERS, STEPS, in_python_terms
 from ._warnings import warn
@@ -42,7 +43,7 @@ class Job:
     step: str
     values: Values
     layout: Layout
-    backend: str
+    request: Request
     itk_exact: bool
     findings: Sequence[float] | None = None  # Of the step's survey, if that has been made already.
 
@@ -73,7 +74,7 @@ class Job:
                 values[name] = {key: change(image) for key, image in value.items()}
             elif isinstance(value, PairedImage):
                 values[name] = change(value)
-        return Job(self.step, values, self.layout, self.backend, self.itk_exact, self.findings)
+        return Job(self.step, values, self.layout, self.request, self.itk_exact, self.findings)
 
     def core_arguments(self) -> _core.Arguments:
         arguments = _core.Arguments()
@@ -131,7 +132,7 @@ class Plan:
             oriented_data=_ORIENTED_DATA.get(step.components, output.oriented_data),
         ).with_components(self.components)
         self._warnings = [in_python_terms(job.step, message) for message in chain.warnings]
-        self._backend = _core.Backend[job.backend]
+        self._request = job.request.to_core()
 
     def without_pixels(self) -> "Plan":
         """It keeps no paired image alive, and cannot run before with_pixels() has given it others."""
@@ -164,7 +165,7 @@ class Plan:
     ) -> _core.Series:
         """Fills `output` with the result from `start` on. With no output, gives it on the device."""
         with Running():
-            runs, misfits, result = self.chain.run(series, output, start, self._backend, check)
+            runs, misfits, result = self.chain.run(series, output, start, self._request, check)
         _runtime.record(runs)
         if misfits:
             warn(f"{self.job.step} {_core.describe_misfits(misfits, self.job.itk_exact)}")

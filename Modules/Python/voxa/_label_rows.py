@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from . import _core, _runtime
 from ._attachments import PairedImage
+from ._request import Request
 from ._running import Running, check
 
 # As in LabelTables.cpp, with x first. `known` counts the values that are not NaN.
@@ -17,11 +18,12 @@ ROW = np.dtype(
 )
 
 
-def measure_rows(labels: PairedImage, values: PairedImage | None, backend: _core.Backend) -> NDArray[Any]:
+def measure_rows(labels: PairedImage, values: PairedImage | None, request: Request) -> NDArray[Any]:
     images = labels.to_core(), None if values is None else values.to_core()
     with Running():
-        numbers, runs = _core.tabulate_labels(*images, backend, check)
+        numbers, runs = _core.tabulate_labels(*images, request.to_core(), check)
     _runtime.record(runs)
+    _runtime.note_detour(getattr(labels.pixels, "_detour", ""))
     return np.frombuffer(numbers, ROW)
 
 

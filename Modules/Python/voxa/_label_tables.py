@@ -6,10 +6,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _containers, _core, _device_image, _runtime, _second_images
+from . import _containers, _core, _inputs, _runtime, _second_images
 from ._attachments import PairedImage
-from ._checks import choice_in
 from ._label_rows import measure_rows
+from ._request import Device, Request
 from ._running import Running, check
 
 _Backend = Literal["auto", "opencl", "cpu"]
@@ -17,19 +17,25 @@ _Spacing = float | Sequence[float] | NDArray[Any] | None
 
 
 def label_statistics(
-    labels: Any, image: Any = None, *, spacing: _Spacing = None, backend: _Backend = "auto"
+    labels: Any,
+    image: Any = None,
+    *,
+    spacing: _Spacing = None,
+    backend: _Backend = "auto",
+    device: Device = None,
 ) -> dict[str, NDArray[Any]]:
     """Measures each label but 0, and the image's values within it.
 
     Parameters
     ----------
-    labels : array, Dask array, Image, DeviceImage, or a nibabel, SimpleITK or ITK image
+    labels : array, Dask array, tensor, Image, DeviceImage, or a nibabel, SimpleITK or ITK image
         One volume of whole numbers. A Dask array is computed now, a chunk at a time.
     image : the same, optional
         One volume on the same grid.
     spacing : float | Sequence[float], optional
         The distance between an array's pixels.
     backend : 'auto', 'opencl' or 'cpu'
+    device : int, str or DeviceInfo, optional
 
     Returns
     -------
@@ -38,14 +44,14 @@ def label_statistics(
     Axes are in the order of an array's, and x first for an image. With an image there are also `mean`,
     `std`, `min` and `max`, which leave NaN out.
     """
-    first, second, chosen = _pair(labels, "image", image, spacing, backend)
+    first, second, request = _pair(labels, "image", image, spacing, backend, device)
     layout = first.layout
     if _containers.is_dask_array(first.pixels):
         from . import _dask_label_rows
 
-        rows = _dask_label_rows.measure(first, second, backend)
+        rows = _dask_label_rows.measure(first, second, request)
     else:
-        rows = measure_rows(first, second, chosen)
+        rows = measure_rows(first, second, request)
 
     axes = layout.reordered(range(layout.grid.dimension))
     columns = {
@@ -67,17 +73,18 @@ def label_statistics(
 
 
 def compare(
-    a: Any, b: Any, *, spacing: _Spacing = None, backend: _Backend = "auto"
+    a: Any, b: Any, *, spacing: _Spacing = None, backend: _Backend = "auto", device: Device = None
 ) -> dict[str, NDArray[Any]]:
     """Compares each label but 0 between two images on one grid.
 
     Parameters
     ----------
-    a, b : array, Image, DeviceImage, or a nibabel, SimpleITK or ITK image
+    a, b : array, tensor, Image, DeviceImage, or a nibabel, SimpleITK or ITK image
         Each is one volume of whole numbers.
     spacing : float | Sequence[float], optional
         The distance between an array's pixels.
     backend : 'auto', 'opencl' or 'cpu'
+    device : int, str or DeviceInfo, optional
 
     Returns
     -------
@@ -88,22 +95,22 @@ def compare(
     """
     if _containers.is_dask_array(a) or _containers.is_dask_array(b):
         raise TypeError("compare() needs both images whole; pass image.compute()")
-    first, second, chosen = _pair(a, "b", b, spacing, backend)
+    first, second, request = _pair(a, "b", b, spacing, backend, device)
     if second is None:
         raise TypeError("b must be an image, not None")
     with Running():
-        numbers, runs = _core.compare_labels(first.to_core(), second.to_core(), chosen, check)
+        numbers, runs = _core.compare_labels(first.to_core(), second.to_core(), request.to_core(), check)
     _runtime.record(runs)
+    _runtime.note_detour(getattr(first.pixels, "_detour", ""))
     label, *figures = np.frombuffer(numbers).reshape(-1, 5).T.copy()
     names = ("dice", "hausdorff", "hausdorff95", "surface_distance")
     return {"label": label.astype(np.int64), **dict(zip(names, figures, strict=True))}
 
 
 def _pair(
-    labels: Any, name: str, other: Any, spacing: object, backend: object
-) -> tuple[PairedImage, PairedImage | None, _core.Backend]:
-    chosen = _core.Backend[choice_in("backend", backend, list(_core.Backend.__members__))]
-    pixels, layout = _device_image.unpack(labels, spacing, None)
+    labels: Any, name: str, other: Any, spacing: object, backend: object, device: object
+) -> tuple[PairedImage, PairedImage | None, Request]:
+    pixels, layout = _inputs.unpack(labels, spacing, None)
     paired = None if other is None else _second_images.fitting(name, other, layout)
     if (
         paired is not None
@@ -111,4 +118,4 @@ def _pair(
         and not _containers.is_dask_array(pixels)
     ):
         raise TypeError(f"{name} is a Dask array, but labels is none; make both Dask arrays")
-    return PairedImage(layout, pixels), paired, chosen
+    return PairedImage(layout, pixels), paired, Request.of(backend, device, pixels)

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from . import _arrays, _containers, _core, _device_image, _filters
 from ._attachments import SecondImage
 from ._job import Job, Plan
+from ._request import Device
+from ._tensors import Tensor
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +53,13 @@ def register(
     dtype: Any = None,
     spacing: float | Sequence[float] | NDArray[Any] | None = None,
     backend: Literal["auto", "opencl", "cpu"] = "auto",
+    device: Device = None,
 ) -> Registration:
     """Aligns an image with a fixed one.
 
     Parameters
     ----------
-    moving, fixed : array, Image, DeviceImage, or a nibabel, SimpleITK or ITK image
+    moving, fixed : array, tensor, Image, DeviceImage, or a nibabel, SimpleITK or ITK image
         Each is one volume of 2 or 3 axes. Both are arrays, or neither is.
     model : 'rigid', 'affine' or 'syn'
         Each starts from the result of the one before.
@@ -77,6 +80,7 @@ def register(
     spacing : float | Sequence[float], optional
         The distance between the pixels of both arrays.
     backend : 'auto', 'opencl' or 'cpu'
+    device : int, str or DeviceInfo, optional
     """
     if _containers.is_dask_array(moving) or _containers.is_dask_array(mask):
         raise TypeError("register() needs its images whole; pass image.compute()")
@@ -84,14 +88,14 @@ def register(
     options |= {"start": start, "interpolation": interpolation, "fill": fill, "dtype": dtype}
     given = {name: value for name, value in options.items() if value is not None}
     job, pixels = _filters.prepare(
-        "register", moving, spacing, None, backend, False, fixed=fixed, model=model, **given
+        "register", moving, spacing, None, backend, device, False, fixed=fixed, model=model, **given
     )
     is_on_device = isinstance(pixels, _device_image.DeviceImage)
     series = pixels._series if is_on_device else _arrays.to_series(pixels, job.layout.axes_from_x)
     plan = Plan(job, series.type)
     plan.warn()
     warped = (
-        _device_image.run(plan, series)
+        pixels._filtered(plan, series)
         if is_on_device
         else plan.output.container.pack(plan.run_on_host(series))
     )
@@ -104,7 +108,7 @@ def register(
     inverse[:-1, -1] /= target.unit_factor  # It is for an image in the fixed one's unit.
     if not fields:
         return Registration(warped, forward, inverse, value)
-    there, home = (_field(job, series.type, field) for field in fields)
+    there, home = (_field(job, pixels, series.type, field) for field in fields)
     return Registration(warped, [there, forward], [inverse, home], value)
 
 
@@ -114,12 +118,14 @@ def _matrix(linear: list[list[float]], offset: list[float], dimension: int) -> N
     return matrix
 
 
-def _field(job: Job, pixel_type: _core.PixelType, field: _core.Series) -> Any:
+def _field(job: Job, pixels: Any, pixel_type: _core.PixelType, field: _core.Series) -> Any:
     """In the form that demons() gives for the same images."""
     moving = replace(job.layout, is_labels=False)
     layout = Plan(
-        Job("demons", {"fixed": job.values["fixed"]}, moving, job.backend, False), pixel_type
+        Job("demons", {"fixed": job.values["fixed"]}, moving, job.request, False), pixel_type
     ).output
+    if isinstance(pixels, Tensor):
+        return pixels.of_same_kind(field, layout)
     samples = _arrays.allocate(layout.shape, layout.dtype)
     field.store(_arrays.view_of(samples, layout.axes_from_x, True))
     return layout.container.pack(samples)

@@ -86,7 +86,7 @@ def last_run() -> RunReport | None:
         backend="opencl" if on_device else "cpu",
         cause=cast(_Cause, (fallbacks or on_device or runs)[0].cause.name),
         device=_join_distinct(run.device for run in runs),
-        reason=_join_distinct(run.reason for run in runs),
+        reason=_join_distinct(filter(None, [*(run.reason for run in runs), _this_thread.detour])),
         uploaded_bytes=sum(run.uploaded_bytes for run in runs),
         downloaded_bytes=sum(run.downloaded_bytes for run in runs),
         slabs=sum(run.slabs for run in runs),
@@ -95,7 +95,10 @@ def last_run() -> RunReport | None:
 
 
 def set_cache_limit(nbytes: int) -> None:
-    """Bounds the host and device memory, together, that Voxa keeps for reuse. The default is 1 GiB."""
+    """Bounds the host and device memory, together, that Voxa keeps for reuse.
+
+    The default is 1 GiB, and beside that a twelfth of each GPU's own memory.
+    """
     global _cache_limit_is_set
     if not isinstance(nbytes, numbers.Integral):
         raise TypeError(f"nbytes must be a whole number, not {nbytes!r}")
@@ -117,7 +120,12 @@ def suggest_cache_limit(nbytes: int) -> None:
 
 
 def record(runs: list[_core.RunReport]) -> None:
-    _this_thread.runs = runs
+    _this_thread.runs, _this_thread.detour = runs, ""
+
+
+def note_detour(detour: str) -> None:
+    """Adds to the last report why a tensor went through the host, if one did."""
+    _this_thread.detour = detour
 
 
 def _join_distinct(texts: Iterable[str]) -> str:

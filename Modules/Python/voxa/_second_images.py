@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _containers, _core, _device_image, _itk_transforms
+from . import _containers, _core, _device_image, _inputs, _itk_transforms
 from ._attachments import Affine, PairedImage, SecondImage, Transform, Transforms
 from ._checks import numbers_in
 from ._job import in_callers_order
@@ -45,7 +45,7 @@ def paired_in(name: str, value: Any, layout: Layout, *, has_any_grid: bool = Fal
             elif layout.container.indexes_from_x:
                 raise TypeError("beside a nibabel image, an array may have only the spatial axes")
             has_channels = np.ndim(value) == len(layout.shape)
-            pixels, other = _containers.unpack(value, None, layout.channel_axes if has_channels else None)
+            pixels, other = _inputs.unpack(value, None, layout.channel_axes if has_channels else None)
     except (TypeError, ValueError) as error:
         raise type(error)(f"{name}: {error}") from None
 
@@ -118,7 +118,7 @@ def _unpack(name: str, value: Any, layout: Layout, needs_pixels: bool) -> tuple[
             pixels, other = _containers.unpack(value, None, None, needs_pixels=needs_pixels)
         else:
             channel_axes = list(range(layout.grid.dimension, np.ndim(value)))
-            pixels, other = _containers.unpack(value, layout.grid.spacing[::-1], channel_axes)
+            pixels, other = _inputs.unpack(value, layout.grid.spacing[::-1], channel_axes, as_vectors=True)
     except (TypeError, ValueError) as error:
         raise type(error)(f"{name}: {error}") from None
     if other.container.counts_from_x != layout.container.counts_from_x:

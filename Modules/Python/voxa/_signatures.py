@@ -27,7 +27,7 @@ class _Source(str):
 
 _IMAGE = _Argument(
     "image",
-    "array, Dask array, Image, DeviceImage, or a nibabel, SimpleITK or ITK image",
+    "array, Dask array, tensor, Image, DeviceImage, or a nibabel, SimpleITK or ITK image",
     _REQUIRED,
     "It has 2 or 3 spatial axes, and is left unchanged. Values for each axis come in the order of an array's "
     "axes, and as x, y, z for an image.",
@@ -50,6 +50,13 @@ _COMMON = [
         "Literal['auto', 'opencl', 'cpu']",
         "auto",
         "Where to run. With any but 'auto', the filter runs there or raises RuntimeError.",
+    ),
+    _Argument(
+        "device",
+        "int | str | DeviceInfo | None",
+        None,
+        "The OpenCL device to run on: one of devices(), its index, part of its name, or such as 'cuda:1'. "
+        "A tensor or a DeviceImage brings its own.",
     ),
     _Argument(
         "itk_exact",

@@ -7,10 +7,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _containers, _core, _device_image, _runtime, _second_images
+from . import _arrays, _containers, _core, _device_image, _inputs, _runtime, _second_images
 from ._attachments import PairedImage
-from ._checks import choice_in, numbers_in
+from ._checks import numbers_in
 from ._layout import Layout
+from ._libraries import library_of
+from ._request import Device, Request
 from ._running import Running, check
 
 
@@ -38,12 +40,13 @@ def statistics(
     *,
     channel_axis: int | Sequence[int] | None = None,
     backend: Literal["auto", "opencl", "cpu"] = "auto",
+    device: Device = None,
 ) -> Statistics:
     """Measures all the values of an image together, whatever channels it has.
 
     Parameters
     ----------
-    image : array, Dask array, Image, DeviceImage, or a nibabel, SimpleITK or ITK image
+    image : array, Dask array, tensor, Image, DeviceImage, or a nibabel, SimpleITK or ITK image
         A Dask array is computed now, a chunk at a time: once, and up to six more times for percentiles.
     mask : the same, optional
         Only the pixels where it is neither 0 nor NaN count. It has one volume, or as many as the image.
@@ -52,29 +55,36 @@ def statistics(
         The axes that a mask of one volume lacks. For an array they are by default all but the last three.
     backend : 'auto', 'opencl' or 'cpu'
         With any but 'auto', it runs there or raises RuntimeError.
+    device : int, str or DeviceInfo, optional
+        As for a filter.
     """
     wanted = [] if percentiles is None else numbers_in("percentiles", percentiles).ravel().tolist()
-    chosen = _core.Backend[choice_in("backend", backend, list(_core.Backend.__members__))]
     if not _containers.is_image(image) and not isinstance(image, _device_image.DeviceImage):
         if np.ndim(image) == 1:
-            image, mask = (None if array is None else np.expand_dims(array, 0) for array in (image, mask))
+            image, mask = (None if array is None else _as_row(array) for array in (image, mask))
         if channel_axis is None and np.ndim(image) > 3:
             channel_axis = range(np.ndim(image) - 3)
-    pixels, layout = _device_image.unpack(image, None, channel_axis)
+    pixels, layout = _inputs.unpack(image, None, channel_axis)
+    request = Request.of(backend, device, pixels)
     paired = None if mask is None else _second_images.fitting("mask", mask, layout)
 
     if _containers.is_dask_array(pixels):
         from . import _dask_survey
 
-        found = _dask_survey.measure(pixels, layout, paired, wanted, backend)
+        found = _dask_survey.measure(pixels, layout, paired, wanted, request)
     elif paired is not None and _containers.is_dask_array(paired.pixels):
         raise TypeError("mask is a Dask array, but image is none; make both Dask arrays")
     else:
         series, core_mask = _as_they_lie(pixels, layout, paired)
         with Running():
-            found, runs = _core.measure(series, core_mask, wanted, chosen, check)
+            found, runs = _core.measure(series, core_mask, wanted, request.to_core(), check)
         _runtime.record(runs)
+        _runtime.note_detour(getattr(pixels, "_detour", ""))
     return Statistics(**{name: getattr(found, name) for name in Statistics.__annotations__})
+
+
+def _as_row(values: Any) -> Any:
+    return values[None] if library_of(values) else np.expand_dims(values, 0)
 
 
 def _as_they_lie(

@@ -1,5 +1,6 @@
 // The whole module in a build with VOXA_WITH_OPENCL off.
 
+#include "Backends/OpenCL/CudaExchange.h"
 #include "Backends/OpenCL/OpenCLBackend.h"
 #include "Core/DeviceErrors.h"
 
@@ -14,7 +15,7 @@ std::vector<DeviceInfo> ListDevices() {
   throw NoDevice(kReason);
 }
 
-DeviceInfo SelectedDevice() {
+DeviceInfo SelectedDevice(const std::string& /*choice*/) {
   throw NoDevice(kReason);
 }
 
@@ -26,23 +27,44 @@ std::set<std::string> RegisteredDrivers() {
 
 void ForgetVerdicts() {}
 
-bool IsStarted() {
+bool IsStarted(const std::string& /*choice*/) {
   return false;
 }
 
-std::optional<Rates> MeasuredRates() {
+std::optional<Rates> MeasuredRates(const std::string& /*choice*/) {
   return std::nullopt;
 }
 
-std::unique_ptr<DeviceProcessor> Open(const Threads& /*threads*/, OpenReference /*reference*/) {
+void RecallRates(const std::string& /*choice*/) {}
+
+std::unique_ptr<DeviceProcessor> Open(const Threads& /*threads*/, OpenReference /*reference*/,
+                                      const std::string& /*choice*/) {
   throw NoDevice(kReason);
 }
 
-std::unique_ptr<DeviceProcessor> OpenGpu(const Threads& /*threads*/, OpenReference /*reference*/) {
+std::unique_ptr<DeviceProcessor> OpenGpu(const Threads& /*threads*/, OpenReference /*reference*/,
+                                         const std::string& /*choice*/) {
   throw NoDevice(kReason);
 }
 
 std::unique_ptr<DeviceProcessor> OpenOwnerOf(const Memory& /*memory*/, const Threads& /*threads*/) {
+  throw NoDevice(kReason);
+}
+
+std::size_t FindCudaDevice(int /*ordinal*/) {
+  throw NoDevice(kReason);
+}
+
+void StartSharing(std::size_t /*index*/) {
+  throw NoDevice(kReason);
+}
+
+std::shared_ptr<Memory> TakeFromCuda(int /*ordinal*/, std::uint64_t /*address*/, std::uint64_t /*bytes*/,
+                                     bool /*copies*/) {
+  throw NoDevice(kReason);
+}
+
+CudaBlock LendToCuda(int /*ordinal*/, const std::shared_ptr<Memory>& /*memory*/, std::uint64_t /*bytes*/) {
   throw NoDevice(kReason);
 }
 

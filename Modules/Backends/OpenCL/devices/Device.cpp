@@ -1,5 +1,6 @@
 #include "Backends/OpenCL/devices/Device.h"
 
+#include "Backends/OpenCL/launches/Tuning.h"
 #include "Core/IdleCache.h"
 
 namespace voxa::detail::opencl {
@@ -13,6 +14,20 @@ Device::Device(FoundDevice device, std::string remark)
       download(cl::CommandQueue(context, cl::Device(found.id))),
       programs(context, found) {
   WatchForExit();
+  if (!found.limits.sharesHostMemory) {
+    IdleCache::Instance().Exempt(&bufferShelf, found.info.memoryBytes / kIdleShareOfDevice);
+  }
+}
+
+Device::~Device() {
+  if (!IsForkedChild()) {
+    IdleCache::Instance().Exempt(&bufferShelf, 0);
+  }
+}
+
+void Device::StartSharing() {
+  m_Sharing = std::make_unique<Sharing>(context, found);
+  sharing = m_Sharing.get();
 }
 
 void Device::Abandon() {

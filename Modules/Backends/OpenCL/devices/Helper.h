@@ -30,6 +30,7 @@ inline bool IsLastingFault(const std::string& result) {
 /// Has the helper process serve a request, and starts it if it is not running. The field "do" is one of:
 /// - "load", to load the drivers;
 /// - "test", to run the self-test on "device";
+/// - "share", to test whether "device" can share memory with CUDA;
 /// - "build", to build "source" for "device" and rehearse the launch in the other fields. It gives "binary".
 Record AskHelper(const Record& request);
 

@@ -1,20 +1,45 @@
 #include "Backends/OpenCL/devices/Registry.h"
 
 #include <algorithm>
+#include <chrono>
 #include <exception>
 #include <tuple>
 
 #include "Backends/OpenCL/devices/Helper.h"
 #include "Backends/OpenCL/devices/Rates.h"
 #include "Backends/OpenCL/devices/Trials.h"
+#include "Backends/OpenCL/programs/DiskCache.h"
 #include "Core/DeviceErrors.h"
 #include "Core/Environment.h"
 
 namespace voxa::detail::opencl {
 namespace {
 
-std::string Choice() {
-  return GetEnvironment("VOXA_DEVICE").value_or("");
+using Clock = std::chrono::steady_clock;
+
+double SecondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+std::string OrVariable(const std::string& choice) {
+  return choice.empty() ? GetEnvironment("VOXA_DEVICE").value_or("") : choice;
+}
+
+/// It is found without loading a driver.
+std::string RatesKey(const std::string& choice) {
+  return "rates\n" + InstalledDriversFingerprint() + OrVariable(choice);
+}
+
+/// The time to start is that of the first process, so that later ones all make the same choices.
+void RememberRates(const std::string& choice, const Rates& rates) {
+  const DiskCache cache;
+  const std::string key = RatesKey(choice);
+  const std::optional<Rates> before = FindRates(cache.Load(key).value_or(Record{}));
+  if (!before || before->memoryBytes != rates.memoryBytes) {
+    Record record;
+    AddRates(rates, record);
+    cache.Store(key, record);
+  }
 }
 
 bool Matches(const std::string& choice, const DeviceInfo& device) {
@@ -56,7 +81,9 @@ std::vector<FoundDevice> Registry::Devices() {
     m_LoadRemark =
         Vet("load\n" + InstalledDriversFingerprint(), {{"do", "load"}}, "while loading OpenCL")["message"];
     std::string problem;
+    const Clock::time_point start = Clock::now();
     m_Found = FindDevices(problem);
+    m_LoadSeconds = SecondsSince(start);
     if (m_Found.empty() && problem.empty()) {
       throw NoDevice("there is no OpenCL device");
     }
@@ -67,34 +94,39 @@ std::vector<FoundDevice> Registry::Devices() {
   return m_Found;
 }
 
-std::vector<FoundDevice> Registry::Candidates() {
-  const std::string choice = Choice();
+std::vector<FoundDevice> Registry::Candidates(const std::string& choice) {
+  const std::string name = OrVariable(choice);
   std::vector<FoundDevice> candidates;
   std::string names;
   for (const FoundDevice& device : Devices()) {
-    if (Matches(choice, device.info)) {
+    if (Matches(name, device.info)) {
       candidates.push_back(device);
     }
     names += (names.empty() ? "" : "; ") + std::to_string(device.info.index) + ": " + device.info.name;
   }
   if (candidates.empty()) {
-    throw Error("VOXA_DEVICE is \"" + choice + "\", which matches no OpenCL device (" + names + ")");
+    const std::string fault = " is \"" + name + "\", which matches no OpenCL device (" + names + ")";
+    if (choice.empty()) {
+      throw Error("VOXA_DEVICE" + fault);
+    }
+    throw UnknownDevice("device" + fault);
   }
   std::stable_sort(candidates.begin(), candidates.end(), IsLikelyFaster);
   return candidates;
 }
 
-Selection Registry::Started() {
+Selection Registry::Started(const std::string& choice) {
   const std::lock_guard lock(m_Mutex);
-  const auto started = m_ByChoice.find(Choice());
+  const auto started = m_ByChoice.find(OrVariable(choice));
   return started != m_ByChoice.end() && !started->second.device->isAbandoned ? started->second : Selection{};
 }
 
-Selection Registry::Start(bool needsGpu) {
-  if (Selection started = Started(); started.device && (!needsGpu || started.device->found.info.isGPU)) {
+Selection Registry::Start(const std::string& choice, bool needsGpu) {
+  if (Selection started = Started(choice);
+      started.device && (!needsGpu || started.device->found.info.isGPU)) {
     return started;
   }
-  const std::vector<FoundDevice> candidates = Candidates();
+  const std::vector<FoundDevice> candidates = Candidates(choice);
   const std::lock_guard starting(m_StartMutex);
   Selection selection;
   std::exception_ptr firstFailure;
@@ -109,10 +141,13 @@ Selection Registry::Start(bool needsGpu) {
         device = TestAndStart(found);
       }
       selection.device = device;
+      if (device->rates) {
+        RememberRates(choice, *device->rates);
+      }
       // A GPU that was only busy or slow must not lose its place for good to OpenCL on the CPU.
       if (found.info.isGPU || !gpuMayRecover) {
         const std::lock_guard lock(m_Mutex);
-        m_ByChoice[Choice()] = selection;
+        m_ByChoice[OrVariable(choice)] = selection;
       }
       return selection;
     } catch (const DeviceFailure& failure) {
@@ -130,15 +165,54 @@ Selection Registry::Start(bool needsGpu) {
   return {};
 }
 
+std::optional<Rates> Registry::KnownRates(const std::string& choice) {
+  if (const Selection started = Started(choice); started.device) {
+    return started.device->rates;
+  }
+  const std::lock_guard lock(m_Mutex);
+  const auto recalled = m_Recalled.find(OrVariable(choice));
+  return recalled != m_Recalled.end() ? recalled->second : std::nullopt;
+}
+
+void Registry::RecallRates(const std::string& choice) {
+  const std::lock_guard lock(m_Mutex);
+  if (const auto [entry, isNew] = m_Recalled.try_emplace(OrVariable(choice)); isNew) {
+    entry->second = FindRates(DiskCache().Load(RatesKey(choice)).value_or(Record{}));
+  }
+}
+
+void Registry::StartSharing(Device& device) {
+  if (device.sharing != nullptr) {
+    return;
+  }
+  const std::lock_guard starting(m_StartMutex);
+  if (device.sharing != nullptr) {
+    return;
+  }
+  const FoundDevice& found = device.found;
+  FindCudaOrdinal(found); // The helper need not try what is plainly missing.
+  const std::string activity = "in the self-test of sharing memory with CUDA";
+  const std::string key = "share\n" + found.Identity();
+  if (!Vet(key, {{"do", "share"}, {"device", found.Identity()}}, activity)["message"].empty()) {
+    Accept(key, TestSharing(device.context, found), activity);
+  }
+  device.StartSharing();
+}
+
 std::shared_ptr<Device> Registry::TestAndStart(const FoundDevice& found) {
   const std::string activity = "in the self-test of " + found.info.name;
   const std::string key = TestKey(found);
   Record verdict = Vet(key, {{"do", "test"}, {"device", found.Identity()}}, activity);
   const std::string whyUntested = verdict["message"];
   try {
+    const Clock::time_point start = Clock::now();
     auto device = Create(found, whyUntested.empty() ? m_LoadRemark : whyUntested);
+    const double seconds = m_LoadSeconds + SecondsSince(start);
     device->rates =
         FindRates(whyUntested.empty() ? verdict : Accept(key, SelfTest(device->context, found), activity));
+    if (device->rates) {
+      device->rates->startSeconds = seconds;
+    }
     return device;
   } catch (const cl::Error& error) {
     throw DeviceFailure("on " + found.info.name + ", " + Describe(error));
@@ -168,6 +242,20 @@ Record Registry::Accept(const std::string& key, Record answer, const std::string
     throw WrongResults(activity + ", " + answer["message"]);
   }
   throw DeviceFailure(activity + ", " + answer["message"]);
+}
+
+void RefuseAfterFork() {
+  if (IsForkedChild()) {
+    throw NoDevice("OpenCL cannot be used in a child of fork");
+  }
+}
+
+Registry& UsableRegistry() {
+  RefuseAfterFork();
+  if (IsExiting()) {
+    throw NoDevice("OpenCL cannot be used while the process exits");
+  }
+  return Registry::Instance();
 }
 
 } // namespace voxa::detail::opencl

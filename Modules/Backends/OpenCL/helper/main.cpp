@@ -8,6 +8,7 @@
 #include "Backends/OpenCL/devices/Helper.h"
 #include "Backends/OpenCL/devices/Trials.h"
 #include "Backends/OpenCL/programs/Dump.h"
+#include "Backends/OpenCL/sharing/Sharing.h"
 
 namespace voxa::detail::opencl {
 namespace {
@@ -36,7 +37,9 @@ private:
     }
     for (const FoundDevice& device : m_Devices) {
       if (device.Identity() == request["device"]) {
-        return request["do"] == "test" ? SelfTest(ContextFor(device), device) : Build(device, request);
+        return request["do"] == "build"
+                   ? Build(device, request)
+                   : (request["do"] == "test" ? SelfTest : TestSharing)(ContextFor(device), device);
       }
     }
     return {{"outcome", outcome::kUnavailable}, {"message", "the helper does not see the device"}};

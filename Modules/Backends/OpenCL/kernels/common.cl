@@ -53,9 +53,20 @@ WORK MultiplyAdd(WORK weight, WORK value, WORK sum) {
 #endif
 }
 
+// For an output that is not OUT_IS_INTEGER. The host defines ROUNDED as a function if the task rounds.
+OUT FromFloat(float value) {
+#ifdef ROUNDED
+  return ROUNDED(value);
+#else
+  return value;
+#endif
+}
+
 // The counterpart of the host's ConvertPixel. WIDE is the integer type that a real value passes through.
 OUT ToOutput(WORK value) {
-#if OUT_IS_INTEGER && !WORK_IS_INTEGER
+#ifdef ROUNDED
+  return FromFloat(value);
+#elif OUT_IS_INTEGER && !WORK_IS_INTEGER
   const WORK limit = sizeof(WIDE) == 4 ? 0x1p31f : 0x1p63f;
   return (OUT)(WIDE)(fabs(value) < limit ? value : -limit);
 #else

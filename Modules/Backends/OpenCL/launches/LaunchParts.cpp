@@ -96,7 +96,10 @@ Launch StartLaunch(const std::string& kernel, const Task& task, Work work, const
   launch.Define("USES_DOUBLE", usesDouble);
   launch.Define("WORK_IS_FLOAT", work.type == PixelType::Float32);
   launch.Define("WORK_IS_INTEGER", Traits(work.type).isInteger || work.isLong);
-  launch.Define("OUT_IS_INTEGER", Traits(out).isInteger || isLong(out));
+  launch.Define("OUT_IS_INTEGER", Traits(task.ResultType()).isInteger || isLong(out));
+  if (task.rounds) {
+    launch.Define("ROUNDED", std::string("convert_") + Traits(out).name + "_sat_rte");
+  }
   launch.Define("THREADS", static_cast<std::int64_t>(threads));
   return launch;
 }
@@ -107,7 +110,7 @@ Launch StartMarch(const std::string& kernel, const Task& task, Work work, const 
     return tiles * RoundUp(shape.width + 2 * radius[0], 4) * (shape.Height() + 2 * radius[1]) *
            Traits(work.type).bytes;
   });
-  const Extent share = ShareOfMarch(task.box, tile, radius[2], limits);
+  const Extent share = ShareOfMarch(task, tile, radius[2], limits);
   Launch launch = StartLaunch(kernel, task, work, limits, tile.threads, share[2]);
   launch.groups = CountGroups(task.box, share);
   launch.Define("GROUP_X", tile.width);
@@ -118,10 +121,11 @@ Launch StartMarch(const std::string& kernel, const Task& task, Work work, const 
   return launch;
 }
 
-Extent ShareOfMarch(const Box& box, const TileShape& tile, std::int64_t radius, const Limits& limits) {
+Extent ShareOfMarch(const Task& task, const TileShape& tile, std::int64_t radius, const Limits& limits) {
+  const Box& box = task.box;
   Extent share = {tile.width, tile.Height(), MarchDepth(radius)};
   const auto enough = static_cast<std::size_t>(kGroupsPerComputeUnit * limits.computeUnits);
-  while (share[2] > 2 * radius + 1 && CountGroups(box, share) < enough) {
+  while (share[2] > 2 * radius + 1 && CountGroups(box, share) * task.output.batch < enough) {
     share[2] /= 2;
   }
   share[2] = DivideUp(box.size[2], DivideUp(box.size[2], share[2]));

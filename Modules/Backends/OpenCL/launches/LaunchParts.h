@@ -32,7 +32,7 @@ Launch StartMarch(const std::string& kernel, const Task& task, Work work, const 
                   const TileShapes& shapes, const Extent& radius, Border border, int tiles);
 
 /// The pixels of a work-group that marches along z: as deep as leaves the device enough groups.
-Extent ShareOfMarch(const Box& box, const TileShape& tile, std::int64_t radius, const Limits& limits);
+Extent ShareOfMarch(const Task& task, const TileShape& tile, std::int64_t radius, const Limits& limits);
 
 /// A launch of a kernel that uses rows.cl.
 Launch StartRows(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,

@@ -32,6 +32,10 @@ inline constexpr TileShapes kFlowTiles = {{{128, 32, 4}, {64, 32, 4}, {32, 32, 4
 inline constexpr TileShapes kHeavyFlowTiles = {{{128, 32, 2}, {64, 32, 2}, {32, 32, 2}}};
 inline constexpr TileShapes kExtremumTiles = {{{128, 32, 8}, {64, 32, 8}, {32, 32, 8}}};
 inline constexpr TileShapes kRoundTiles = {{{128, 32, 8}, {128, 32, 4}, kSmallestTile}};
+/// A work-item holds a value for each plane of each of its pixels.
+inline constexpr std::int64_t kLargestShallowRadius = 5;
+inline constexpr TileShapes kDeepRoundTiles = {{{128, 32, 4}, {64, 32, 4}, kSmallestTile}};
+inline constexpr TileShapes kMaskTiles = {{{256, 256, 1}, {64, 64, 1}, {32, 32, 1}}};
 inline constexpr TileShapes kBorderTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};
 inline constexpr TileShapes kEnvelopeTiles = {{{128, 128, 2}, {64, 64, 2}, {32, 32, 2}}};
 inline constexpr TileShapes kLineExtremumTiles = {{{128, 128, 8}, {64, 64, 8}, {32, 32, 8}}};
@@ -62,6 +66,8 @@ inline constexpr std::size_t kLocalSteps = 256;
 
 /// The 32-bit registers that a median's window may take.
 inline constexpr double kLargestNetwork = 125;
+/// With a window of up to this many pixels, a work-item takes several pairs of them.
+inline constexpr double kLargestRepeatedNetwork = 27;
 
 /// Beyond that a tile is sorted, `threads * rows` entries at a time. Its edges have at most this product and
 /// sum.
@@ -107,11 +113,17 @@ constexpr std::int64_t MarchDepth(std::int64_t radius) {
 }
 inline constexpr std::int64_t kGroupsPerComputeUnit = 4;
 
+/// A device with memory of its own keeps this part of it for reuse, since allocating takes longer than most
+/// filters.
+inline constexpr std::uint64_t kIdleShareOfDevice = 12;
+
 inline constexpr std::uint64_t kLargestChunkBytes = std::uint64_t{32} << 20;
 /// Pinning a MiB takes as long as moving 25, so a device begins with chunks that are smaller and a little
 /// slower.
 inline constexpr std::uint64_t kLargestEarlyChunkBytes = std::uint64_t{8} << 20;
 inline constexpr std::uint64_t kEarlyBytes = std::uint64_t{512} << 20;
+/// A smaller download is over before a second queue could overlap it with anything.
+inline constexpr std::uint64_t kLeastStagedBytes = std::uint64_t{256} << 10;
 /// Smaller chunks are copied several at a time, so that each thread has enough to do.
 inline constexpr std::size_t kLargestBatch = 8;
 inline constexpr std::size_t kBatchesInFlight = 2; ///< In each direction. More only delay the first run.

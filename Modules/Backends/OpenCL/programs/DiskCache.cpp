@@ -52,11 +52,12 @@ bool DiskCache::IsUsable() const {
 
 std::optional<Record> DiskCache::Load(const std::string& key) const {
   const fs::path path = m_Directory / FileName(key);
-  Record entry = IsUsable() ? ParseRecord(ReadFile(path)).value_or(Record{}) : Record{};
+  std::error_code ignored;
+  Record entry =
+      fs::exists(path, ignored) && IsUsable() ? ParseRecord(ReadFile(path)).value_or(Record{}) : Record{};
   if (entry["key"] != key || entry["checksum"] != Hash(entry["value"])) {
     return std::nullopt;
   }
-  std::error_code ignored;
   fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
   return ParseRecord(entry["value"]);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "Backends/OpenCL/devices/Trials.h"
 #include "Backends/OpenCL/launches/LaunchParts.h"
@@ -57,7 +58,8 @@ public:
   }
 
   /// Its queue and buffers are its own, so that the run in hand is not disturbed.
-  Values OnDevice(const Device& device, Kernel& kernel, const Noise& noise) const {
+  Values OnDevice(const Device& device, Kernel& kernel, const Noise& noise,
+                  const CudaKernel* inCuda = nullptr) const {
     const Task task = Filled(noise, m_HasLongs);
     const Launch launch = LaunchOf(m_Engine, task, device.found.limits);
     const cl::CommandQueue queue(device.context, cl::Device(device.found.id));
@@ -74,7 +76,8 @@ public:
         }
       }
     }
-    kernel.Enqueue(queue, launch, handles);
+    inCuda != nullptr ? inCuda->EnqueueOnCopies(queue, launch, buffers)
+                      : kernel.Enqueue(queue, launch, handles);
     queue.enqueueReadBuffer(buffers[output], CL_TRUE, 0, task.output.Bytes(), task.output.host);
     return ValuesIn(task.output, m_Compared, m_HasLongs);
   }
@@ -139,26 +142,44 @@ bool Fits(const Launch& launch, const Limits& limits) {
   });
 }
 
-} // namespace
-
-Agreement CheckProgram(const Device& device, Kernel& kernel, Processor& reference, const Engine& engine,
-                       const Task& real) {
+/// For a small task that has the real one's program, if there is any.
+std::optional<Sampler> FindSampler(const Device& device, const Engine& engine, const Task& real) {
   const Limits& limits = device.found.limits;
   const Launch realLaunch = LaunchOf(engine, real, limits);
   const std::optional<Task> sample = FindSample(engine, real, [&](const Task& candidate) {
     const Launch launch = LaunchOf(engine, candidate, limits);
     return launch.Program() == realLaunch.Program() && Fits(launch, limits);
   });
-  if (!sample) {
+  return sample ? std::optional(Sampler(engine, *sample, real, realLaunch.hasLongs)) : std::nullopt;
+}
+
+} // namespace
+
+bool AgreesInCuda(const Device& device, Kernel& kernel, const CudaKernel& inCuda, const Engine& engine,
+                  const Task& real) {
+  const std::optional<Sampler> sampler = FindSampler(device, engine, real);
+  if (!sampler) {
+    return false;
+  }
+  const Noise noise{100};
+  const Values expected = sampler->OnDevice(device, kernel, noise);
+  const Values actual = sampler->OnDevice(device, kernel, noise, &inCuda);
+  return std::memcmp(expected.data(), actual.data(), expected.size() * sizeof(double)) == 0;
+}
+
+Agreement CheckProgram(const Device& device, Kernel& kernel, Processor& reference, const Engine& engine,
+                       const Task& real) {
+  const std::optional<Sampler> found = FindSampler(device, engine, real);
+  if (!found) {
     return Agreement::Unknown;
   }
-  const Sampler sampler(engine, *sample, real, realLaunch.hasLongs);
+  const Sampler& sampler = *found;
   const PixelTraits& traits = Traits(real.output.format.type);
 
   // Only the values that a blank input would not give show that the program works. A threshold, for one,
   // gives none unless the noise crosses it.
   const Values blank = sampler.OnHost(reference, {});
-  const std::size_t enough = std::min<std::size_t>(8, (blank.size() + 1) / 2);
+  const std::size_t enough = std::min<std::size_t>(8, (blank.size() + 3) / 4);
   Noise noise;
   Values expected;
   std::size_t telling = 0;

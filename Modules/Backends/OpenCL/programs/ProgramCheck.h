@@ -12,4 +12,8 @@ namespace voxa::detail::opencl {
 Agreement CheckProgram(const Device& device, Kernel& kernel, Processor& reference, const Engine& engine,
                        const Task& real);
 
+/// Whether the two give the same bits on such a sample.
+bool AgreesInCuda(const Device& device, Kernel& kernel, const CudaKernel& inCuda, const Engine& engine,
+                  const Task& real);
+
 } // namespace voxa::detail::opencl

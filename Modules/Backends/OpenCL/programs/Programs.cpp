@@ -1,8 +1,12 @@
 #include "Backends/OpenCL/programs/Programs.h"
 
+#include <utility>
+
 #include "Backends/OpenCL/devices/Helper.h"
 #include "Backends/OpenCL/devices/Trials.h"
 #include "Backends/OpenCL/programs/DiskCache.h"
+#include "Backends/OpenCL/sharing/Ptx.h"
+#include "Core/DeviceErrors.h"
 
 namespace voxa::detail::opencl {
 namespace {
@@ -32,6 +36,23 @@ void Kernel::Enqueue(const cl::CommandQueue& queue, const Launch& launch,
     m_Kernel.setArg(static_cast<cl_uint>(launch.arguments.size() - 1), name);
     enqueue(groups);
   }
+}
+
+const CudaKernel* Kernel::InCuda(const Sharing& sharing, const std::function<bool(const CudaKernel&)>& test) {
+  const std::lock_guard lock(m_CudaMutex);
+  if (!std::exchange(m_HasTriedCuda, true)) {
+    try {
+      if (const std::optional<std::string> ptx =
+              PtxForCuda(BinaryOf(m_Kernel.getInfo<CL_KERNEL_PROGRAM>()))) {
+        auto loaded =
+            std::make_unique<CudaKernel>(sharing, *ptx, m_Kernel.getInfo<CL_KERNEL_FUNCTION_NAME>());
+        m_InCuda = test(*loaded) ? std::move(loaded) : nullptr;
+      }
+    } catch (const DeviceError&) {
+      // OpenCL launches it then.
+    }
+  }
+  return m_InCuda.get();
 }
 
 Kernel& Programs::Get(const Launch& launch, const Check& check) {

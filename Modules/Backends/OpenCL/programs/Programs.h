@@ -11,6 +11,7 @@
 #include "Backends/OpenCL/devices/Api.h"
 #include "Backends/OpenCL/devices/Platforms.h"
 #include "Backends/OpenCL/launches/Launch.h"
+#include "Backends/OpenCL/sharing/CudaKernel.h"
 
 namespace voxa::detail::opencl {
 
@@ -22,9 +23,15 @@ public:
   /// `buffers` has one entry for each of the launch's arguments, null for those passed by value.
   void Enqueue(const cl::CommandQueue& queue, const Launch& launch, const std::vector<cl_mem>& buffers);
 
+  /// Its counterpart in CUDA's context. Null if it has none, or if that failed the test, which runs once.
+  const CudaKernel* InCuda(const Sharing& sharing, const std::function<bool(const CudaKernel&)>& test);
+
 private:
   std::mutex m_Mutex;
   Lasting<cl::Kernel> m_Kernel;
+  std::mutex m_CudaMutex; ///< Guards the two below.
+  bool m_HasTriedCuda = false;
+  std::unique_ptr<CudaKernel> m_InCuda;
 };
 
 /// How a program's result on a sample compares with the CPU's.

@@ -17,7 +17,24 @@ void Shelve(Buffer* buffer, IdleCache::Shelf shelf) {
   }
 }
 
-/// Shares out a buffer that returns to its shelf afterwards.
+bool IsShared(const Device& device, std::uint64_t bytes) {
+  return device.sharing != nullptr && bytes >= kLeastSharedBytes;
+}
+
+/// CUDA finds out at once that the device is full, so idle buffers can still make room.
+std::unique_ptr<Memory> NewBuffer(const std::shared_ptr<Device>& device, std::uint64_t bytes) {
+  for (;;) {
+    try {
+      return std::make_unique<DeviceBuffer>(device, bytes);
+    } catch (const OutOfDeviceMemory&) {
+      if (!IdleCache::Instance().Evict(&device->bufferShelf)) {
+        throw;
+      }
+    }
+  }
+}
+
+/// Hands out a buffer that returns to its shelf afterwards.
 std::shared_ptr<DeviceBuffer> Lend(std::unique_ptr<Memory> memory) {
   auto* const buffer = static_cast<DeviceBuffer*>(memory.release());
   buffer->device->lentBytes += buffer->bytes;
@@ -30,7 +47,12 @@ std::shared_ptr<DeviceBuffer> Lend(std::unique_ptr<Memory> memory) {
 } // namespace
 
 DeviceBuffer::DeviceBuffer(std::shared_ptr<Device> owner, std::uint64_t size)
-    : device(std::move(owner)), bytes(size), buffer(cl::Buffer(device->context, CL_MEM_READ_WRITE, bytes)) {}
+    : device(std::move(owner)),
+      bytes(size),
+      shared(IsShared(*device, bytes)
+                 ? std::make_unique<SharedMemory>(*device->sharing, device->compute, bytes)
+                 : nullptr),
+      m_Own(shared ? cl::Buffer() : cl::Buffer(device->context, CL_MEM_READ_WRITE, bytes)) {}
 
 PinnedBuffer::PinnedBuffer(std::shared_ptr<Device> owner, std::uint64_t size)
     : device(std::move(owner)),
@@ -58,7 +80,9 @@ std::uint64_t FreeBytes(const Device& device) {
   return budget - std::min<std::uint64_t>(budget, device.lentBytes);
 }
 
-std::shared_ptr<DeviceBuffer> AllocateBuffer(const std::shared_ptr<Device>& device, std::uint64_t bytes) {
+std::shared_ptr<DeviceBuffer> AllocateBuffer(const std::shared_ptr<Device>& device, std::uint64_t bytes,
+                                             bool forCuda) {
+  bytes = forCuda ? std::max(bytes, kLeastSharedBytes) : bytes;
   IdleCache& idle = IdleCache::Instance();
   const std::uint64_t free = FreeBytes(*device);
   if (bytes > std::min(free, device->found.limits.largestAllocation)) {
@@ -66,23 +90,35 @@ std::shared_ptr<DeviceBuffer> AllocateBuffer(const std::shared_ptr<Device>& devi
                             DescribeBytes(static_cast<double>(bytes)));
   }
   std::unique_ptr<Memory> memory = idle.Take(&device->bufferShelf, bytes, std::min(bytes + bytes / 8, free));
+  if (memory && IsShared(*device, bytes) && !static_cast<DeviceBuffer&>(*memory).shared) {
+    memory = nullptr; // It is from before the device began to share.
+  }
   const std::uint64_t taken = memory ? static_cast<DeviceBuffer&>(*memory).bytes : bytes;
   while (idle.Bytes(&device->bufferShelf) > free - taken && idle.Evict(&device->bufferShelf)) {
   }
-  auto buffer = Lend(memory ? std::move(memory) : std::make_unique<DeviceBuffer>(device, bytes));
+  auto buffer = Lend(memory ? std::move(memory) : NewBuffer(device, bytes));
+  if (buffer->shared) {
+    buffer->shared->Forget();
+  }
   buffer->contents.clear();
   return buffer;
 }
 
-std::shared_ptr<DeviceBuffer> FilledBuffer(const std::shared_ptr<Device>& device, const std::string& bytes) {
+std::shared_ptr<DeviceBuffer> FilledBuffer(const std::shared_ptr<Device>& device, const std::string& bytes,
+                                           bool forCuda) {
   const auto isFilled = [&](const Memory& memory) {
-    return static_cast<const DeviceBuffer&>(memory).contents == bytes;
+    const auto& buffer = static_cast<const DeviceBuffer&>(memory);
+    return buffer.contents == bytes && (buffer.shared || !forCuda);
   };
   if (std::unique_ptr<Memory> idle = IdleCache::Instance().Take(&device->bufferShelf, isFilled)) {
     return Lend(std::move(idle));
   }
-  std::shared_ptr<DeviceBuffer> buffer = AllocateBuffer(device, bytes.size());
-  device->compute.enqueueWriteBuffer(buffer->buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+  std::shared_ptr<DeviceBuffer> buffer = AllocateBuffer(device, bytes.size(), forCuda);
+  if (forCuda) {
+    device->sharing.load()->Cuda().Write(bytes.data(), buffer->shared->Address(), bytes.size());
+  } else {
+    device->compute.enqueueWriteBuffer(buffer->Buffer(), CL_TRUE, 0, bytes.size(), bytes.data());
+  }
   constexpr std::size_t kLargestKept = 64 << 10;
   if (bytes.size() <= kLargestKept) {
     buffer->contents = bytes;

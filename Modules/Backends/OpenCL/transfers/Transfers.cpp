@@ -38,8 +38,8 @@ void Transfers::PlanUploads(const std::vector<VolumePart>& parts) {
 /// The system clears a fresh huge page when it is first written, and a chunk has too few to keep the threads
 /// busy. So they are all written here, while the driver pins memory, which is as slow.
 void Transfers::PlanDownloads(const Volume& host, const Box& box) {
-  m_StagesDownloads = true;
   const std::size_t bytes = box == host.box ? host.Bytes() : box.Pixels() * host.format.Bytes();
+  m_StagesDownloads = bytes >= kLeastStagedBytes;
   if (bytes < 2 * m_BatchBytes || !IsContiguous(box, host.box)) {
     return;
   }
@@ -68,12 +68,12 @@ void Transfers::UploadNext(const Volume& device) {
     Chunk& chunk = m_Up.inFlight.emplace_back(std::move(m_Planned.front()));
     m_Planned.pop_front();
     const PackedRange& range = chunk.range;
-    m_Device->upload.enqueueWriteBuffer(m_Up.stage->buffer, CL_FALSE, 0, range.bytes, range.packed,
+    m_Device->upload.enqueueWriteBuffer(m_Up.stage->Buffer(), CL_FALSE, 0, range.bytes, range.packed,
                                         &m_Up.stageIsFree, &chunk.hasCrossed);
     m_Device->upload.flush();
 
     const std::vector<cl::Event> staged = {chunk.hasCrossed};
-    m_Device->compute.enqueueCopyBuffer(m_Up.stage->buffer, BufferOf(*device.memory), 0,
+    m_Device->compute.enqueueCopyBuffer(m_Up.stage->Buffer(), BufferOf(*device.memory), 0,
                                         OffsetIn(device, chunk), range.bytes, &staged,
                                         m_Up.stageIsFree.data());
     m_Device->compute.flush();
@@ -93,11 +93,11 @@ void Transfers::Download(const Volume& device, const Box& box, const Volume& hos
       continue;
     }
     std::vector<cl::Event> staged(1);
-    m_Device->compute.enqueueCopyBuffer(BufferOf(*device.memory), m_Down.stage->buffer, offset, 0,
+    m_Device->compute.enqueueCopyBuffer(BufferOf(*device.memory), m_Down.stage->Buffer(), offset, 0,
                                         range.bytes, &m_Down.stageIsFree, staged.data());
     m_Device->compute.flush();
 
-    m_Device->download.enqueueReadBuffer(m_Down.stage->buffer, CL_FALSE, 0, range.bytes, range.packed,
+    m_Device->download.enqueueReadBuffer(m_Down.stage->Buffer(), CL_FALSE, 0, range.bytes, range.packed,
                                          &staged, &chunk.hasCrossed);
     m_Device->download.flush();
     m_Down.stageIsFree = {chunk.hasCrossed};
@@ -144,7 +144,8 @@ std::vector<Transfers::Chunk> Transfers::Cut(Lane& lane, const Volume& host, con
   }
   if (!lane.stage && (&lane == &m_Up || m_StagesDownloads)) {
     lane.stage = AllocateBuffer(m_Device, lane.chunkBytes);
-    // Kernels that are still queued may use a reused buffer.
+    // Kernels that are still queued may use a reused buffer, and so may its hand-over from CUDA.
+    lane.stage->Buffer();
     m_Device->compute.enqueueMarkerWithWaitList(nullptr, &lane.stageIsFree.emplace_back());
     m_Device->compute.flush();
   }

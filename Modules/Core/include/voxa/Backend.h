@@ -74,8 +74,8 @@ std::vector<DeviceInfo> ListDevices();
  */
 void WarmUp();
 
-/** Bounds the host and device memory, together, that Voxa keeps for reuse while idle. The default is 1 GiB.
- */
+/** Bounds the host and device memory, together, that Voxa keeps for reuse while idle. The default is 1 GiB,
+ * and beyond that a twelfth of each discrete GPU's memory. */
 void SetCacheLimit(std::uint64_t bytes);
 
 /** Frees all the memory that Voxa keeps for reuse. */

@@ -21,6 +21,9 @@ struct BackendRequest {
   Backend backend = Backend::Auto;
   bool isStrict = false;
   const char* origin = ""; ///< What asked for it.
+  /// The OpenCL devices that may be used, as VOXA_DEVICE names them. Empty for the variable's.
+  // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
+  std::string device{};
 };
 
 /// `chosen`, strictly, unless it is Auto. Then the preference of VOXA_BACKEND or SetDefaultBackend().
@@ -144,7 +147,8 @@ Estimate EstimateChain(const Operation& operation, const RunOptions& options,
                        const std::vector<Array>& inputs, const Box& box);
 
 /// Gives the array a device copy, if there is a device with room for it.
-void TryUpload(Array& array, const Threads& threads);
+void TryUpload(Array& array, const Threads& threads,
+               const BackendRequest& request = ResolveBackend(Backend::Auto));
 
 /// Puts members of arrays of one shape, each named by its array and its place there, into one batch. It
 /// shares their memory where it can, and stays on the device if they are all there alone.

@@ -17,7 +17,8 @@ struct Node {
   std::vector<Value> inputs;
   Value output;
   std::optional<Value> counts;
-  Extent margin{}; ///< How far beyond the image its output is computed, where a later node reaches there.
+  Extent margin{};     ///< How far beyond the image its output is computed, where a later node reaches there.
+  bool rounds = false; ///< Its task does. Only the runtime sets this.
 };
 
 /// A computation as plain data. What it reads, what it costs and how it is cut up all follow from the facts

@@ -21,6 +21,7 @@ struct Sample {
   bool skipsInfinities = false;
   std::optional<std::array<double, 2>> clip{}; ///< A value beyond these counts as the nearer one.
   // NOLINTEND(readability-redundant-member-init)
+  bool skipsZeros = false; ///< In place of a mask.
 };
 
 /// Asks for the counts of the bins if it has any, and otherwise for the moments.

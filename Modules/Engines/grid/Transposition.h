@@ -1,0 +1,35 @@
+#pragma once
+
+#include "Engines/Holder.h"
+
+namespace voxa::detail {
+
+/// Puts the axes of an image in another order. It suits one whose rows are short, before or after.
+struct Transposition {
+  std::array<int, 3> axes; ///< The input's axis that each of the output's runs along. The first is not x.
+
+  Transposition Inverse() const;
+};
+
+/// The order in which both back ends take a task's pixels: many along the longer of the two volumes' rows,
+/// and all along the shorter.
+struct TranspositionWalk {
+  TranspositionWalk(const Transposition& transposition, const Task& task);
+
+  // These run from the longer row's axis, through the shorter one's, to the third.
+  Extent sizes{};
+  Extent inStrides{};
+  Extent outStrides{};
+  std::int64_t inFirst; ///< Where the box begins in the input.
+};
+
+EngineFacts FactsOf(const Transposition& transposition);
+
+namespace cpu {
+void Run(const Transposition& transposition, const Task& task, const Threads& threads);
+} // namespace cpu
+
+namespace opencl {
+Launch MakeLaunch(const Transposition& transposition, const Task& task, const Limits& limits);
+} // namespace opencl
+} // namespace voxa::detail

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "Filters/Steps.h"
+
+namespace voxa::detail {
+
+/// Both back ends work along rows, and are slow where those are short. If they are, and the step treats its
+/// axes alike, this gives `operation`'s result by way of a transposed image. Otherwise it gives `operation`.
+Operation WithLongRows(Operation operation, const Step& step, const ImageFacts& images,
+                       const Arguments& arguments, const StepContext& context);
+
+} // namespace voxa::detail
