@@ -15,7 +15,7 @@ import numpy as np
 import pydicom
 import tifffile
 from command import BRAIN, measure
-from python_calls import milliseconds
+from timing import milliseconds
 
 import voxa
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from python_calls import milliseconds
 from scipy import ndimage
+from timing import milliseconds
 
 import voxa
 

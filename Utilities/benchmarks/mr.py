@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from python_calls import milliseconds
+from timing import milliseconds
 
 import voxa
 

@@ -8,7 +8,7 @@ from typing import Any
 import cupy
 import numpy as np
 from cucim.skimage import filters
-from python_calls import milliseconds
+from timing import milliseconds
 
 import voxa
 

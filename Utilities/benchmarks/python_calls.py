@@ -5,13 +5,12 @@ import argparse
 import json
 import statistics
 import subprocess
-import time
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from timing import milliseconds
 
 import voxa
 
@@ -23,17 +22,6 @@ WAYS = {"cpu": "cpu", "opencl": "host_to_host"}
 
 def noise(edge: int, dtype: str) -> NDArray[Any]:
     return (np.random.default_rng(1).random((edge,) * 3, np.float32) * 3000).astype(dtype)
-
-
-def milliseconds(work: Callable[[], object], repeats: int = 15) -> float:
-    """The median, after one run that starts the device and compiles."""
-    times = []
-    for _ in range(repeats + 1):
-        start = time.perf_counter()
-        result = work()
-        times.append(1000 * (time.perf_counter() - start))
-        del result
-    return statistics.median(times[1:])
 
 
 def cpp_milliseconds(program: str, case: str) -> float:

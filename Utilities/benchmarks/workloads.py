@@ -164,3 +164,31 @@ def opencv_workloads(numpy: Any, cv2: Any, shape: tuple[int, ...]) -> Workloads:
         "resample_linear": resample(cv2.INTER_LINEAR),
         "warp": partial(cv2.remap, map1=columns, map2=rows, interpolation=cv2.INTER_LINEAR),
     }
+
+
+def voxa_workloads(voxa: Any, shape: tuple[int, ...]) -> dict[str, Callable[..., object]]:
+    """Those that OpenCV has too."""
+    numpy = importlib.import_module("numpy")
+    resample = partial(voxa.resample, transform=numpy.column_stack(turn(shape)))
+    field = numpy.moveaxis(swirled_places(numpy, shape) - numpy.indices(shape, "float32"), 0, -1).copy()
+    return {
+        **{f"mean_radius_{r}": partial(voxa.mean, radius=r) for r in (1, 2)},
+        "box_mean_radius_2": partial(voxa.box_mean, radius=2),
+        **{f"gaussian_variance_{s**2}": partial(voxa.gaussian, sigma=s) for s in (2, 8)},
+        **{name: getattr(voxa, name) for name in ("gradient_magnitude", "gradient", "laplacian", "sobel")},
+        **{f"recursive_smoothing_sigma_{s}": partial(voxa.recursive_gaussian, sigma=s) for s in (2, 8)},
+        "operator_of_7_taps": partial(voxa.correlate, weights=tuple(TAPS), radius=(3, 0)),
+        "threshold_to_uchar": partial(voxa.threshold, lower=1000),
+        **{f"median_radius_{r}": partial(voxa.median, radius=r) for r in (1, 2)},
+        "bilateral_sigma_1": partial(voxa.bilateral, domain_sigma=1, range_sigma=300),
+        "dilate_ball_5": partial(voxa.dilate, radius=5),
+        **{f"dilate_box_{r}": partial(voxa.dilate, radius=r, shape="box") for r in (5, 25)},
+        "erode_ball_2": partial(voxa.erode, radius=2),
+        "open_ball_2": partial(voxa.opening, radius=2),
+        "close_ball_2": partial(voxa.closing, radius=2),
+        "dilate_binary_ball_5": partial(voxa.binary_dilate, radius=5),
+        "erode_binary_ball_2": partial(voxa.binary_erode, radius=2),
+        "distance_map": voxa.distance_map,
+        **{f"resample_{way}": partial(resample, interpolation=way) for way in ("nearest", "linear")},
+        "warp": partial(voxa.warp, field=field),
+    }
