@@ -23,20 +23,22 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 set(install_options DESTINATION voxa COMPONENT Python EXCLUDE_FROM_ALL)
-file(GLOB files CONFIGURE_DEPENDS voxa/*.py voxa/*.pyi voxa/py.typed)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS voxa/*.py voxa/*.pyi voxa/py.typed)
 install(TARGETS VoxaExtension LIBRARY ${install_options})
-install(FILES ${files} ${package}/__init__.pyi ${install_options})
+install(DIRECTORY voxa/ ${install_options} PATTERN __pycache__ EXCLUDE)
+install(FILES ${package}/__init__.pyi ${install_options})
 install(TARGETS VoxaDicomHelper RUNTIME ${install_options})
-list(APPEND files $<TARGET_FILE:VoxaDicomHelper>)
+set(helpers $<TARGET_FILE:VoxaDicomHelper>)
 if(VOXA_WITH_OPENCL)
   install(TARGETS VoxaHelper RUNTIME ${install_options})
-  list(APPEND files $<TARGET_FILE:VoxaHelper>)
+  list(APPEND helpers $<TARGET_FILE:VoxaHelper>)
 endif()
 
 add_custom_command(
   OUTPUT ${package}/__init__.pyi
-  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${files} ${package}
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/voxa ${package}
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${helpers} ${package}
   COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_stub.py ${package}
-  DEPENDS VoxaExtension ${files} write_stub.py
+  DEPENDS VoxaExtension ${files} ${helpers} write_stub.py
   VERBATIM)
 add_custom_target(VoxaPython ALL DEPENDS ${package}/__init__.pyi)

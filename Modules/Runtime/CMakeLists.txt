@@ -1,2 +1,2 @@
-voxa_add_module(Runtime DEPENDS VoxaCPU VoxaOpenCL ITKCommon)
+voxa_add_module(Runtime FOLDERS . threads DEPENDS VoxaCPU VoxaOpenCL ITKCommon)
 target_include_directories(VoxaRuntime SYSTEM PUBLIC ${ITK_INCLUDE_DIRS})

@@ -9,8 +9,8 @@ from . import _containers, _core, _second_images
 from ._checks import choice_in, flag_in, is_number, numbers_in
 from ._job import Lengths, Value, Values
 from ._layout import Layout
-from ._libraries import name_of
 from ._table import PARAMETERS, STEPS
+from ._tensors.libraries import name_of
 
 
 def convert(step: str, arguments: Mapping[str, Any], layout: Layout) -> Values:

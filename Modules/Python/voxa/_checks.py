@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._libraries import library_of, on_host
+from ._tensors.libraries import library_of, on_host
 
 
 def numbers_in(name: str, value: Any, *, whole: bool = False) -> NDArray[np.float64]:

@@ -55,9 +55,9 @@ def _apply(step: str, signature: inspect.Signature, args: tuple[Any, ...], kwarg
     ):
         raise TypeError(f"{step}() is given a Dask array beside an image that is none; make both Dask arrays")
     if _containers.is_dask_array(pixels):
-        from . import _dask
+        from ._dask import filters
 
-        return _dask.apply(job, pixels)
+        return filters.apply(job, pixels)
     is_on_device = isinstance(pixels, _device_image.DeviceImage)
     if job.layout.dtype.kind in "iu" and job.layout.dtype.itemsize == 8:  # Their values decide their type.
         series = (

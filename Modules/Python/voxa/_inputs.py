@@ -5,12 +5,13 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from . import _arrays, _containers, _device_image, _tensors
+from . import _arrays, _containers, _device_image
 from ._device_image import DeviceImage
 from ._layout import Layout
-from ._libraries import library_of
 from ._request import Device, Request
 from ._running import Running
+from ._tensors import tensor
+from ._tensors.libraries import library_of
 
 
 def unpack(
@@ -20,8 +21,8 @@ def unpack(
     if isinstance(image, DeviceImage):
         return image, _device_image.layout_of(image, spacing, channel_axis)
     if library := library_of(image):
-        layout = _tensors.layout_of(image, spacing, channel_axis)
-        return _tensors.Tensor(image, library, layout, as_vectors=as_vectors), layout
+        layout = tensor.layout_of(image, spacing, channel_axis)
+        return tensor.Tensor(image, library, layout, as_vectors=as_vectors), layout
     return _containers.unpack(image, spacing, channel_axis)
 
 

@@ -47,9 +47,9 @@ def label_statistics(
     first, second, request = _pair(labels, "image", image, spacing, backend, device)
     layout = first.layout
     if _containers.is_dask_array(first.pixels):
-        from . import _dask_label_rows
+        from ._dask import label_rows
 
-        rows = _dask_label_rows.measure(first, second, request)
+        rows = label_rows.measure(first, second, request)
     else:
         rows = measure_rows(first, second, request)
 

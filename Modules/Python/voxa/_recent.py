@@ -12,9 +12,9 @@ import numpy as np
 from ._device_image import DeviceImage
 from ._job import Plan
 from ._layout import Layout
-from ._libraries import library_of, name_of
 from ._table import STEPS
-from ._tensors import Tensor
+from ._tensors.libraries import library_of, name_of
+from ._tensors.tensor import Tensor
 
 _MOST_PLANS = 32
 _IMMUTABLE = {bool, int, float, str, type(None)}

@@ -11,7 +11,7 @@ from . import _arrays, _containers, _core, _device_image, _filters
 from ._attachments import SecondImage
 from ._job import Job, Plan
 from ._request import Device
-from ._tensors import Tensor
+from ._tensors.tensor import Tensor
 
 
 @dataclass(frozen=True, eq=False)

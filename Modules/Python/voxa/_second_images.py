@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from . import _containers, _core, _device_image, _inputs, _itk_transforms
+from . import _containers, _core, _device_image, _inputs
 from ._attachments import Affine, PairedImage, SecondImage, Transform, Transforms
 from ._checks import numbers_in
+from ._containers import itk_transforms
 from ._job import in_callers_order
 from ._layout import Layout
 
@@ -72,7 +73,7 @@ def fitting(name: str, value: Any, layout: Layout) -> PairedImage:
 def transforms_in(name: str, value: Any, parameter: _core.Parameter, layout: Layout) -> Transforms:
     """A list is one matrix if its first item is a row of numbers, and otherwise several transforms."""
     first = value[0] if isinstance(value, list | tuple) and value else 0
-    is_several = _itk_transforms.is_transform(first) or _containers.is_image(first) or _axes_of(first) > 1
+    is_several = itk_transforms.is_transform(first) or _containers.is_image(first) or _axes_of(first) > 1
     return Transforms(
         [_transform_in(name, part, parameter, layout) for part in (value if is_several else [value])]
     )
@@ -90,10 +91,10 @@ def _transform_in(
     name: str, value: Any, parameter: _core.Parameter, layout: Layout
 ) -> Transform | SecondImage:
     dimension = layout.grid.dimension
-    if _itk_transforms.is_transform(value):
+    if itk_transforms.is_transform(value):
         if not layout.container.counts_from_x:
             raise TypeError(f"{name} works in x, y, z, so the image must have geometry, which an array lacks")
-        return Transform(_itk_transforms.dimension_of(value), _itk_transforms.moves_of(value))
+        return Transform(itk_transforms.dimension_of(value), itk_transforms.moves_of(value))
 
     if _containers.is_image(value) or len(getattr(value, "shape", ())) > 2:
         return image_in(name, value, parameter, layout)

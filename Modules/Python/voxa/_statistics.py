@@ -11,9 +11,9 @@ from . import _arrays, _containers, _core, _device_image, _inputs, _runtime, _se
 from ._attachments import PairedImage
 from ._checks import numbers_in
 from ._layout import Layout
-from ._libraries import library_of
 from ._request import Device, Request
 from ._running import Running, check
+from ._tensors.libraries import library_of
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -69,9 +69,9 @@ def statistics(
     paired = None if mask is None else _second_images.fitting("mask", mask, layout)
 
     if _containers.is_dask_array(pixels):
-        from . import _dask_survey
+        from ._dask import survey
 
-        found = _dask_survey.measure(pixels, layout, paired, wanted, request)
+        found = survey.measure(pixels, layout, paired, wanted, request)
     elif paired is not None and _containers.is_dask_array(paired.pixels):
         raise TypeError("mask is a Dask array, but image is none; make both Dask arrays")
     else:

@@ -103,6 +103,23 @@ int DeviceAt(int ordinal) {
   return device;
 }
 
+/// Makes a context this thread's, and then gives the thread its own back.
+class Current {
+public:
+  explicit Current(void* context) { m_Driver.pushContext(context); }
+  Current(const Current&) = delete;
+  Current& operator=(const Current&) = delete;
+  ~Current() {
+    void* popped = nullptr;
+    m_Driver.popContext.Try(&popped);
+  }
+
+  const Driver* operator->() const { return &m_Driver; }
+
+private:
+  const Driver& m_Driver = TheDriver();
+};
+
 } // namespace
 
 int CountDevices() {
@@ -117,46 +134,29 @@ Uuid UuidOf(int ordinal) {
   return uuid;
 }
 
-/// Makes the context this thread's, and then gives the thread its own back.
-class Context::Current {
-public:
-  explicit Current(const Context& context) { m_Driver.pushContext(context.m_Handle); }
-  Current(const Current&) = delete;
-  Current& operator=(const Current&) = delete;
-  ~Current() {
-    void* popped = nullptr;
-    m_Driver.popContext.Try(&popped);
-  }
-
-  const Driver* operator->() const { return &m_Driver; }
-
-private:
-  const Driver& m_Driver = TheDriver();
-};
-
 Context::Context(int ordinal) : m_Ordinal(ordinal) {
   TheDriver().retainContext(&m_Handle, DeviceAt(ordinal));
   WatchForExit();
 }
 
 void Context::Copy(Address from, Address to, std::size_t bytes) const {
-  const Current driver(*this);
+  const Current driver(m_Handle);
   driver->copy(to, from, bytes, kLegacyStream);
   driver->finishStream(kLegacyStream);
 }
 
 void Context::Write(const void* from, Address to, std::size_t bytes) const {
-  const Current driver(*this);
+  const Current driver(m_Handle);
   driver->write(to, from, bytes);
   driver->finishStream(kLegacyStream);
 }
 
 void Context::Read(Address from, void* to, std::size_t bytes) const {
-  Current(*this)->read(to, from, bytes);
+  Current(m_Handle)->read(to, from, bytes);
 }
 
 void* Context::Load(const std::string& ptx, const std::string& name) const {
-  const Current driver(*this);
+  const Current driver(m_Handle);
   void* module = nullptr;
   driver->loadModule(&module, ptx.c_str());
   void* kernel = nullptr;
@@ -166,19 +166,19 @@ void* Context::Load(const std::string& ptx, const std::string& name) const {
 
 void Context::Launch(void* kernel, std::size_t groups, std::size_t members, std::size_t threads,
                      void** arguments) const {
-  Current(*this)->launch(kernel, groups, members, 1, threads, 1, 1, 0, kLegacyStream, arguments, nullptr);
+  Current(m_Handle)->launch(kernel, groups, members, 1, threads, 1, 1, 0, kLegacyStream, arguments, nullptr);
 }
 
 void Context::FinishStream() const {
-  Current(*this)->finishStream(kLegacyStream);
+  Current(m_Handle)->finishStream(kLegacyStream);
 }
 
 void Context::Finish() const {
-  Current(*this)->finishContext();
+  Current(m_Handle)->finishContext();
 }
 
 Allocation::Allocation(const Context& context, std::size_t leastBytes) : m_Context(context) {
-  const Context::Current driver(context);
+  const Current driver(context.m_Handle);
   AllocationProperties properties;
   properties.location.ordinal = context.m_Ordinal;
   std::size_t granularity = 1;
@@ -204,7 +204,7 @@ Allocation::~Allocation() {
 
 int Allocation::Export() const {
   int descriptor = -1;
-  Context::Current(m_Context)->exportHandle(&descriptor, m_Handle, kPosixDescriptor, kNoFlags);
+  Current(m_Context.m_Handle)->exportHandle(&descriptor, m_Handle, kPosixDescriptor, kNoFlags);
   return descriptor;
 }
 

@@ -38,7 +38,6 @@ public:
 
 private:
   friend class Allocation;
-  class Current;
 
   int m_Ordinal;
   void* m_Handle = nullptr;

@@ -6,12 +6,12 @@ import numpy as np
 from dask.delayed import delayed
 from numpy.typing import NDArray
 
-from ._attachments import PairedImage
-from ._checks import unmasked
-from ._dask_chunks import edges_of, fit_cache_to_worker, in_chunks_of, merged_in_a_tree, x_first
-from ._label_rows import ROW, measure_rows, merge_rows
-from ._layout import Layout
-from ._request import Request
+from .._attachments import PairedImage
+from .._checks import unmasked
+from .._label_rows import ROW, measure_rows, merge_rows
+from .._layout import Layout
+from .._request import Request
+from .chunks import edges_of, fit_cache_to_worker, in_chunks_of, merged_in_a_tree, x_first
 
 
 def measure(labels: PairedImage, values: PairedImage | None, request: Request) -> NDArray[Any]:

@@ -11,10 +11,10 @@ import numpy as np
 from dask.delayed import delayed
 from numpy.typing import NDArray
 
-from . import _arrays, _runtime
-from ._attachments import PairedImage
-from ._job import Job, Plan
-from ._layout import Layout, three
+from .. import _arrays, _runtime
+from .._attachments import PairedImage
+from .._job import Job, Plan
+from .._layout import Layout, three
 
 
 def edges_of(chunks: Sequence[Sequence[int]]) -> list[list[int]]:

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _axes, _core
-from ._image_container import ImageContainer
-from ._layout import Grid, Layout
+from .. import _arrays, _axes, _core
+from .._layout import Grid, Layout
+from .voxa_images import ImageContainer
 
 _RAS_TO_LPS = np.diag([-1.0, -1.0, 1.0, 1.0])
 _PLACES = 8  # The parts of a colour or of a complex number, and then NIfTI's seven axes.

@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _containers, _core, _libraries, _runtime
-from ._device_image import DeviceImage
-from ._job import Job, Plan
-from ._layout import Layout, three
-from ._libraries import Library
-from ._running import Running
+from .. import _arrays, _containers, _core, _runtime
+from .._device_image import DeviceImage
+from .._job import Job, Plan
+from .._layout import Layout, three
+from .._running import Running
+from .libraries import Library, name_of, on_host
 
 _LEGACY_STREAM = 1  # DLPack's name for the stream that Voxa works on.
 _PAGE_BYTES = 2**21  # CUDA shares whole pages, so a result that is far smaller is not left in one.
 
 
 def layout_of(tensor: Any, spacing: object, channel_axis: object) -> Layout:
-    name = _libraries.name_of(tensor.dtype)
+    name = name_of(tensor.dtype)
     if name not in np.sctypeDict and name != "bfloat16":
         raise TypeError(f"image must have Boolean, integer or real pixels of 8 to 64 bits, not {name}")
     blank = np.broadcast_to(np.zeros((), "float32" if name == "bfloat16" else name), tuple(tensor.shape))
@@ -69,7 +69,7 @@ class Tensor(DeviceImage):
         return _arrays.to_series(pixels, layout.axes_from_x)
 
     def numpy(self) -> NDArray[Any]:
-        return np.asarray(_libraries.on_host(self.tensor))
+        return np.asarray(on_host(self.tensor))
 
     def _series_for(self, job: Job) -> _core.Series:
         return self._series

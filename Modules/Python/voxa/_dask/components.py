@@ -13,10 +13,10 @@ import numpy as np
 from dask.delayed import delayed
 from numpy.typing import NDArray
 
-from . import _arrays
-from ._checks import unmasked
-from ._dask_chunks import edges_of, fit_cache_to_worker
-from ._job import Job, Plan
+from .. import _arrays
+from .._checks import unmasked
+from .._job import Job, Plan
+from .chunks import edges_of, fit_cache_to_worker
 
 _Array = NDArray[Any]
 _Index = tuple[int, ...]
@@ -191,7 +191,7 @@ def _finish(work: _Work, chunk: _Array, table: _Array) -> _Array:
     kept = np.where(found, chunk, chunk.dtype.type(0))
     if kept.dtype.newbyteorder("=") == work.dtype:
         return kept.astype(work.dtype, copy=False)
-    from ._filters import FUNCTIONS
+    from .._filters import FUNCTIONS
 
     request = work.job.request
     converted: _Array = FUNCTIONS["cast"](

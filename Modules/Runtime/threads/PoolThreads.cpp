@@ -1,4 +1,4 @@
-#include "Runtime/PoolThreads.h"
+#include "Runtime/threads/PoolThreads.h"
 
 #include <itkThreadPool.h>
 

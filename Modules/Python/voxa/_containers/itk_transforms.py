@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from . import _containers
-from ._attachments import Affine, Field, Move, Spline
-from ._layout import Grid
+from .. import _containers
+from .._attachments import Affine, Field, Move, Spline
+from .._layout import Grid
 
 
 def is_transform(value: object) -> bool:

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from . import _image_container, _itk_images, _nibabel
-from ._checks import channel_axes_in, numbers_in, unmasked
-from ._image import Image
-from ._layout import ARRAYS, Grid, Layout
+from .._checks import channel_axes_in, numbers_in, unmasked
+from .._image import Image
+from .._layout import ARRAYS, Grid, Layout
+from . import itk_images, nibabel_images, voxa_images
 
 # With these directions, physical coordinates and vectors come in the order of the array's axes.
 _EXCHANGE = {2: ((0.0, 1.0), (1.0, 0.0)), 3: ((0.0, 0.0, 1.0), (0.0, 1.0, 0.0), (1.0, 0.0, 0.0))}
@@ -20,7 +20,7 @@ def is_dask_array(image: object) -> bool:
 
 def is_image(image: object) -> bool:
     """Whether it has geometry of its own."""
-    return isinstance(image, Image) or _itk_images.is_image(image) or _nibabel.is_image(image)
+    return isinstance(image, Image) or itk_images.is_image(image) or nibabel_images.is_image(image)
 
 
 def unpack(
@@ -34,10 +34,10 @@ def unpack(
             "spacing describes an array, but this image has its own (resample takes new_spacing)"
         )
     if isinstance(image, Image):
-        return _image_container.unpack(image, channel_axis)
-    if _nibabel.is_image(image):
-        return _nibabel.unpack(image, channel_axis, needs_pixels)
-    return _itk_images.unpack(image, channel_axis)
+        return voxa_images.unpack(image, channel_axis)
+    if nibabel_images.is_image(image):
+        return nibabel_images.unpack(image, channel_axis, needs_pixels)
+    return itk_images.unpack(image, channel_axis)
 
 
 def _unpack_array(image: Any, spacing: object, channel_axis: object) -> tuple[Any, Layout]:

@@ -8,7 +8,7 @@
 #include <algorithm>
 
 #include "Core/System.h"
-#include "Runtime/PoolThreads.h"
+#include "Runtime/threads/PoolThreads.h"
 #include "voxa/detail/ItkGlobals.h"
 
 namespace voxa::detail {

@@ -7,14 +7,14 @@ import numpy as np
 from dask.delayed import delayed
 from numpy.typing import NDArray
 
-from . import _arrays, _core
-from ._attachments import PairedImage
-from ._checks import unmasked
-from ._dask_chunks import fit_cache_to_worker, in_chunks_of, merged_in_a_tree
-from ._job import Job, Plan
-from ._layout import Layout
-from ._request import Request
-from ._running import Running, check
+from .. import _arrays, _core
+from .._attachments import PairedImage
+from .._checks import unmasked
+from .._job import Job, Plan
+from .._layout import Layout
+from .._request import Request
+from .._running import Running, check
+from .chunks import fit_cache_to_worker, in_chunks_of, merged_in_a_tree
 
 
 def measure(

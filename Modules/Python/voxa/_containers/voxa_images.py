@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _axes, _core, _image
-from ._checks import channel_axes_in
-from ._layout import Container, Grid, Layout, three, three_by_three
-from ._running import Running
-from ._warnings import warn
+from .. import _axes, _core, _image
+from .._checks import channel_axes_in
+from .._layout import Container, Grid, Layout, three, three_by_three
+from .._running import Running
+from .._warnings import warn
 
 
 @dataclass(frozen=True, eq=False)

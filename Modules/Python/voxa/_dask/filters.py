@@ -8,12 +8,14 @@ import numpy as np
 from dask.array.overlap import ensure_minimum_chunksize, overlap
 from numpy.typing import NDArray
 
-from . import _arrays, _core, _dask_components, _dask_regrid, _dask_survey
-from ._attachments import PairedImage
-from ._checks import unmasked
-from ._dask_chunks import edges_of, filter_part, in_chunks_of, x_first
-from ._job import Job, Plan
-from ._table import PARAMETERS, STEPS
+from .. import _arrays, _core
+from .._attachments import PairedImage
+from .._checks import unmasked
+from .._job import Job, Plan
+from .._table import PARAMETERS, STEPS
+from . import regrid, survey
+from .chunks import edges_of, filter_part, in_chunks_of, x_first
+from .components import apply as apply_to_components
 
 
 def apply(job: Job, array: Any) -> Any:
@@ -23,19 +25,19 @@ def apply(job: Job, array: Any) -> Any:
     plan = Plan(job, _core.working_type(_arrays.sample_type(job.layout.dtype)))
     plan.warn()
     if STEPS[job.step].regrids:
-        return _dask_regrid.apply(plan, array)
+        return regrid.apply(plan, array)
     if STEPS[job.step].joins_volumes:
         return _joined(plan, array)
     output, layout = plan.output, job.layout
     if job.step in ("components", "keep_largest") and any(
         array.numblocks[axis] > 1 for axis in layout.spatial_axes
     ):
-        return _dask_components.apply(plan, array)
+        return apply_to_components(plan, array)
     depths = _depths(job, plan.chain.halo, array)
     chunks, findings = array.chunks, None
     pairs_pixels = not any(PARAMETERS[job.step][name].is_read_whole for name in job.values)
     if plan.chain.measures and any(array.numblocks[axis] > 1 for axis in layout.spatial_axes):
-        findings = _dask_survey.survey(job, array)
+        findings = survey.survey(job, array)
         array = array.rechunk(dict.fromkeys(layout.channel_axes, 1))
     elif not pairs_pixels:
         array = array.rechunk(dict.fromkeys(layout.channel_axes, -1))

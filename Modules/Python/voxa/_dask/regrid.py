@@ -12,9 +12,9 @@ from dask.base import tokenize
 from dask.highlevelgraph import HighLevelGraph
 from numpy.typing import NDArray
 
-from ._checks import unmasked
-from ._dask_chunks import edges_of, filter_part, x_first
-from ._job import Job, Plan
+from .._checks import unmasked
+from .._job import Job, Plan
+from .chunks import edges_of, filter_part, x_first
 
 
 def apply(plan: Plan, array: Any) -> Any:

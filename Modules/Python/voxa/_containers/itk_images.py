@@ -8,8 +8,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ._checks import channel_axes_in
-from ._layout import Container, Grid, Layout
+from .._checks import channel_axes_in
+from .._layout import Container, Grid, Layout
 
 # Those in an image's metadata that tell what its values stand for.
 _TELLING_KEYS = ("Segment0_ID", "intent_code", "DWMRI_b-value")

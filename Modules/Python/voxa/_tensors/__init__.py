@@ -1,0 +1,1 @@
+"""The arrays of PyTorch, CuPy and JAX."""
