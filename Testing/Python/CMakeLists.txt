@@ -8,3 +8,7 @@ if(VOXA_WITH_OPENCL)
   set_property(TEST "Tensors, and several devices" APPEND PROPERTY ENVIRONMENT
                FAULTY_DRIVER=$<TARGET_FILE:faulty_driver>)
 endif()
+if(VOXA_BUILD_COMMAND)
+  add_subdirectory(../Docs Docs)
+  add_subdirectory(../Formats Formats)
+endif()
