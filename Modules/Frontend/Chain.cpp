@@ -261,10 +261,7 @@ bool Chain::HasProcedure() const {
 
 bool Chain::IgnoresAxisOrder() const {
   return std::all_of(m_Stages.begin(), m_Stages.end(), [](const Stage& stage) {
-    const std::vector<Node>& nodes = stage.operation.nodes;
-    return !stage.operation.survey && std::all_of(nodes.begin(), nodes.end(), [](const Node& node) {
-      return node.engine.Facts().ignoresAxisOrder;
-    });
+    return !stage.operation.survey && detail::IgnoresAxisOrder(stage.operation);
   });
 }
 

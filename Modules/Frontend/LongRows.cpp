@@ -10,15 +10,6 @@ namespace {
 
 constexpr std::int64_t kShortestLongRow = 96;
 
-template <typename Values>
-Values Transposed(const Values& values, const Transposition& transposition) {
-  Values transposed = values;
-  for (std::size_t axis = 0; axis < values.size(); ++axis) {
-    transposed[axis] = values[transposition.axes[axis]];
-  }
-  return transposed;
-}
-
 std::optional<Transposition> ChooseTransposition(const Grid& grid, const Graph& graph) {
   // The two transpositions take as long as a light filter on rows of about 12 pixels does.
   const auto isHeavy = [](const Node& node) { return node.engine.Facts().steps > 24; };
@@ -44,16 +35,16 @@ bool HasNoDirection(const Parameter& parameter) {
          parameter.name != "axis";
 }
 
-bool IgnoresAxisOrder(const Graph& graph) {
-  return std::all_of(graph.nodes.begin(), graph.nodes.end(),
-                     [](const Node& node) { return node.engine.Facts().ignoresAxisOrder; });
-}
-
 Extent ReachOf(const Graph& graph) {
   return SizedGraph(graph, Lowering::None, {}).TotalReach();
 }
 
 } // namespace
+
+bool IgnoresAxisOrder(const Graph& graph) {
+  return std::all_of(graph.nodes.begin(), graph.nodes.end(),
+                     [](const Node& node) { return node.engine.Facts().ignoresAxisOrder; });
+}
 
 Operation WithLongRows(Operation operation, const Step& step, const ImageFacts& images,
                        const Arguments& arguments, const StepContext& context) {
@@ -64,14 +55,14 @@ Operation WithLongRows(Operation operation, const Step& step, const ImageFacts& 
     return operation;
   }
   ImageFacts turned = images;
-  turned.start = Transposed(images.start, *transposition);
-  turned.size = Transposed(images.size, *transposition);
-  turned.spacing = Transposed(images.spacing, *transposition);
-  turned.origin = Transposed(images.origin, *transposition);
+  turned.start = transposition->Reordered(images.start);
+  turned.size = transposition->Reordered(images.size);
+  turned.spacing = transposition->Reordered(images.spacing);
+  turned.origin = transposition->Reordered(images.origin);
   Arguments turnedArguments = arguments;
   for (const Parameter& parameter : step.parameters) {
     if (arguments.HasNumber(parameter.name) && arguments.List(parameter.name).size() > 1) {
-      turnedArguments.Set(parameter, Transposed(arguments.List(parameter.name), *transposition));
+      turnedArguments.Set(parameter, transposition->Reordered(arguments.List(parameter.name)));
     }
   }
   StepContext unused{context.contents, context.stored};
@@ -83,7 +74,7 @@ Operation WithLongRows(Operation operation, const Step& step, const ImageFacts& 
         reach.begin(), reach.end(), [](std::int64_t pixels) { return pixels > 0; }, 1);
     return reach;
   };
-  if (!IsPlain(inner) || extends(ReachOf(inner)) != extends(Transposed(ReachOf(operation), *transposition))) {
+  if (!IsPlain(inner) || extends(ReachOf(inner)) != extends(transposition->Reordered(ReachOf(operation)))) {
     return operation;
   }
   Operation whole(images.input);

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
-from timing import milliseconds
+from timing import awaited, milliseconds
 
 import voxa
 
@@ -76,8 +76,7 @@ def on_gpu() -> None:
         title: str, name: str, theirs: Work, ours: Work, agree: Callable[[Any, Any], Any], repeats: int = 3
     ) -> None:
         require(agree(cupy.asarray(theirs()).get(), ours()), title)
-        awaited = milliseconds(lambda: (theirs(), cupy.cuda.Device().synchronize()), repeats)
-        report(title, name, awaited, milliseconds(ours))
+        report(title, name, milliseconds(awaited(theirs), repeats), milliseconds(ours))
         cupy.get_default_memory_pool().free_all_blocks()
 
     def first(function: Callable[[Any], Any], image: Any) -> Any:

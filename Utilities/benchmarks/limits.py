@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
-from timing import milliseconds
+from timing import awaited, milliseconds
 from workloads import make_input, opencv_workloads, takes_blobs, voxa_workloads
 
 import voxa
@@ -39,8 +39,7 @@ def table(*titles: str) -> Callable[..., None]:
 
 
 def finished(work: Callable[[], object]) -> float:
-    device = import_module("cupy").cuda.Device()
-    return milliseconds(lambda: (work(), device.synchronize()))
+    return milliseconds(awaited(work))
 
 
 def tensors() -> None:

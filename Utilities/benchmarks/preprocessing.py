@@ -8,17 +8,13 @@ from typing import Any
 import cupy
 import numpy as np
 from cucim.skimage import filters
-from timing import milliseconds
+from timing import awaited, milliseconds
 
 import voxa
 
 Work = Callable[[], Any]
 PERCENTILES = [0.5, 99.5]
 SIGMAS = [1, 2, 3]
-
-
-def awaited(work: Work) -> Work:
-    return lambda: (work(), cupy.cuda.Device().synchronize())
 
 
 def require(holds: Any, what: str) -> None:

@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy as np
 from sweep_cases import Case, draw_cases, make_image
-from timing import milliseconds
+from timing import awaited, milliseconds
 
 import voxa
 
@@ -66,16 +66,12 @@ def prepare(case: Case, *, checks: bool) -> None:
 def on_gpu(case: Case) -> Row:
     cupy = import_module("cupy")
     image = make_image(cupy, case)
-
-    def finished(way: Callable[[Any], object]) -> object:
-        return way(image), cupy.cuda.Device().synchronize()
-
     row = {
         "peer": min(
-            brief_milliseconds(partial(finished, w)) for w in import_module("sweep_peers").ways(case)
+            brief_milliseconds(awaited(partial(w, image))) for w in import_module("sweep_peers").ways(case)
         ),
         "voxa": brief_milliseconds(resident(case)),
-        "tensor": brief_milliseconds(partial(finished, lambda _: call(case, image, "opencl")())),
+        "tensor": brief_milliseconds(awaited(lambda: call(case, image, "opencl")())),
     }
     row |= {name: brief_milliseconds(resident(other)) for name, other in neighbours(case).items()}
     cupy.get_default_memory_pool().free_all_blocks()

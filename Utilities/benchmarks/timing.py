@@ -5,6 +5,7 @@ import math
 import statistics
 import time
 from collections.abc import Callable
+from importlib import import_module
 
 
 def milliseconds(work: Callable[[], object], repeats: int = 15, budget: float = math.inf) -> float:
@@ -18,3 +19,9 @@ def milliseconds(work: Callable[[], object], repeats: int = 15, budget: float = 
         del result
     gc.enable()
     return statistics.median(times[1:])
+
+
+def awaited(work: Callable[[], object]) -> Callable[[], object]:
+    """The work, followed by a wait for all that CUDA has queued."""
+    cuda = import_module("cupy").cuda
+    return lambda: (work(), cuda.Device().synchronize())

@@ -14,8 +14,8 @@ struct Outcome : Chain::Result {
   bool isMask = false;
   bool keepsScale = true;                     ///< The values are on the input's scale.
   std::shared_ptr<const Alignment> alignment; ///< Of the last step that registers.
-  double deviceSaving = 0;                    ///< The seconds that a started GPU should save.
   Image moving;                               ///< The header of that step's input.
+  double deviceSaving = 0;                    ///< The seconds that a started GPU should save.
 };
 
 /// As a number that cannot overflow.

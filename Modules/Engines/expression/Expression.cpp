@@ -43,8 +43,8 @@ EngineFacts FactsOf(const Expression& expression) {
   EngineFacts facts = EngineFacts({}, formula.Steps() * Slowdown(formula.Arithmetic()), formula.Arithmetic())
                           .InPlace()
                           .InAnyAxisOrder();
-  facts.onlyConverts = formula.Entries().size() == 1 && formula.Entries()[0].kind == Formula::Kind::Pixel;
   const std::vector<Formula::Entry>& entries = formula.Entries();
+  facts.onlyConverts = entries.size() == 1 && entries[0].kind == Formula::Kind::Pixel;
   if (const Formula::Entry& result = entries[expression.result];
       result.kind == Formula::Kind::Round && entries[result.operands[0]].kind == Formula::Kind::Pixel &&
       entries.size() == 4 && expression.counted.empty()) {

@@ -8,12 +8,7 @@ namespace voxa::detail {
 namespace {
 
 Box Transposed(const Box& box, const Transposition& transposition) {
-  Box transposed;
-  for (int axis = 0; axis < 3; ++axis) {
-    transposed.start[axis] = box.start[transposition.axes[axis]];
-    transposed.size[axis] = box.size[transposition.axes[axis]];
-  }
-  return transposed;
+  return {transposition.Reordered(box.start), transposition.Reordered(box.size)};
 }
 
 Extent StridesOf(const Box& box) {

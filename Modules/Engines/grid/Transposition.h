@@ -9,6 +9,16 @@ struct Transposition {
   std::array<int, 3> axes; ///< The input's axis that each of the output's runs along. The first is not x.
 
   Transposition Inverse() const;
+
+  /// Values for the input's axes, in the order of the output's.
+  template <typename Values>
+  Values Reordered(const Values& values) const {
+    Values reordered = values;
+    for (std::size_t axis = 0; axis < values.size(); ++axis) {
+      reordered[axis] = values[axes[axis]];
+    }
+    return reordered;
+  }
 };
 
 /// The order in which both back ends take a task's pixels: many along the longer of the two volumes' rows,

@@ -167,8 +167,10 @@ Operation DescribeBinary(const ImageFacts& images, const Arguments& arguments, S
   }
   const std::optional<MaskMorphology> bits = InBits({}, element, {Way});
   Operation mask(images.input);
-  AddThreshold(mask, {0, 0, 0, 1}, PixelType::UInt8);
-  AddElement(mask, {true, 0, {}}, element, images.size, true);
+  if (!bits) {
+    AddThreshold(mask, {0, 0, 0, 1}, PixelType::UInt8);
+    AddElement(mask, {true, 0, {}}, element, images.size, true);
+  }
   return ByLabels(images, arguments, element, DilateLabels(images, element), bits, mask);
 }
 

@@ -22,8 +22,7 @@ def measure_rows(labels: PairedImage, values: PairedImage | None, request: Reque
     images = labels.to_core(), None if values is None else values.to_core()
     with Running():
         numbers, runs = _core.tabulate_labels(*images, request.to_core(), check)
-    _runtime.record(runs)
-    _runtime.note_detour(getattr(labels.pixels, "_detour", ""))
+    _runtime.record(runs, labels.pixels)
     return np.frombuffer(numbers, ROW)
 
 

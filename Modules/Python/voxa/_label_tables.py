@@ -100,8 +100,7 @@ def compare(
         raise TypeError("b must be an image, not None")
     with Running():
         numbers, runs = _core.compare_labels(first.to_core(), second.to_core(), request.to_core(), check)
-    _runtime.record(runs)
-    _runtime.note_detour(getattr(first.pixels, "_detour", ""))
+    _runtime.record(runs, first.pixels)
     label, *figures = np.frombuffer(numbers).reshape(-1, 5).T.copy()
     names = ("dice", "hausdorff", "hausdorff95", "surface_distance")
     return {"label": label.astype(np.int64), **dict(zip(names, figures, strict=True))}

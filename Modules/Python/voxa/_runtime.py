@@ -119,8 +119,9 @@ def suggest_cache_limit(nbytes: int) -> None:
         _core.set_cache_limit(nbytes)
 
 
-def record(runs: list[_core.RunReport]) -> None:
-    _this_thread.runs, _this_thread.detour = runs, ""
+def record(runs: list[_core.RunReport], pixels: object = None) -> None:
+    """Keeps the last report. If the `pixels` are a tensor that went through the host, it says why."""
+    _this_thread.runs, _this_thread.detour = runs, getattr(pixels, "_detour", "")
 
 
 def note_detour(detour: str) -> None:

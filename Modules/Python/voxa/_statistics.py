@@ -78,8 +78,7 @@ def statistics(
         series, core_mask = _as_they_lie(pixels, layout, paired)
         with Running():
             found, runs = _core.measure(series, core_mask, wanted, request.to_core(), check)
-        _runtime.record(runs)
-        _runtime.note_detour(getattr(pixels, "_detour", ""))
+        _runtime.record(runs, pixels)
     return Statistics(**{name: getattr(found, name) for name in Statistics.__annotations__})
 
 
