@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "Core/Counts.h"
+#include "Core/Scoped.h"
 #include "ITK/Exceptions.h"
-#include "ITK/Scoped.h"
 #include "ITK/StockScope.h"
 #include "voxa/detail/ApplicationThreads.h"
 #include "voxa/detail/Residence.h"
@@ -27,11 +27,6 @@ std::string DescribeRegions(const ImagePort& input, const ImagePort& output) {
 void FilterDriver::SetBackend(Backend backend) {
   m_Backend = backend;
   m_Filter.Modified();
-}
-
-void FilterDriver::PrintBackend(std::ostream& stream, itk::Indent indent) const {
-  stream << indent << "Backend: " << m_Backend << '\n';
-  stream << indent << "LastRun: " << m_LastRun.backend << ' ' << m_LastRun.device << '\n';
 }
 
 /// Stock's complaint about a region names neither the filter nor the region.

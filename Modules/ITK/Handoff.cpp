@@ -9,7 +9,7 @@
 #include <set>
 #include <utility>
 
-#include "ITK/Scoped.h"
+#include "Core/Scoped.h"
 #include "voxa/detail/FilterDriver.h"
 #include "voxa/detail/Residence.h"
 

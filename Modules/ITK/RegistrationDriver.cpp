@@ -2,8 +2,8 @@
 
 #include <chrono>
 
+#include "Core/Scoped.h"
 #include "ITK/Exceptions.h"
-#include "ITK/Scoped.h"
 #include "ITK/StockScope.h"
 
 namespace voxa::detail {

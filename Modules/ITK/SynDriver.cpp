@@ -1,8 +1,8 @@
 #include "voxa/detail/SynDriver.h"
 
+#include "Core/Scoped.h"
 #include "Filters/registration/Metric.h"
 #include "Filters/registration/Syn.h"
-#include "ITK/Scoped.h"
 
 namespace voxa::detail {
 

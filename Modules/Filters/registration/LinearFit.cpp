@@ -1,11 +1,12 @@
 #include "Filters/registration/LinearFit.h"
 
 #include <itkRegularStepGradientDescentOptimizerv4.h>
-#include <vnl/vnl_inverse.h>
+#include <vnl/vnl_matrix_fixed.h>
 
 #include <cmath>
 #include <random>
 
+#include "Core/Matrices.h"
 #include "Filters/registration/Pyramid.h"
 
 namespace voxa::detail {
@@ -130,9 +131,8 @@ private:
 Mass FindMass(Executor& executor, const SecondImage& image) {
   const Grid grid = Coarsened(image.grid, 4 * FinestSpacing(image.grid));
   const std::vector<double> values = executor.Read(OnGrid(executor, image, grid));
-  const auto indexOf = [size = grid.size](std::size_t number) {
-    const auto pixel = static_cast<std::int64_t>(number);
-    return Extent{pixel % size[0], pixel / size[0] % size[1], pixel / size[0] / size[1]};
+  const auto indexOf = [&](std::size_t number) {
+    return Box{{}, grid.size}.Index(static_cast<std::int64_t>(number));
   };
   const Extent inwards = {-1, -1, -grid.UnitRadius()[2]};
   std::vector<double> border;
@@ -208,7 +208,7 @@ LinearFit FitLinear(Metric& metric, int dimension, const Mass& mass, const Affin
 }
 
 Affine InverseOf(const Affine& affine) {
-  return Composed({}, {MatrixOf(vnl_inverse(SquareOf(affine.matrix))), affine.offset, affine.centre});
+  return Composed({}, {Inverse(affine.matrix), affine.offset, affine.centre});
 }
 
 } // namespace voxa::detail

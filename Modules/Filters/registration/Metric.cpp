@@ -115,9 +115,7 @@ Triple Metric::PointAt(std::int64_t number) const {
   if (!m_Inputs.points.empty()) {
     return m_Inputs.points[number];
   }
-  const auto& [start, size] = m_Inputs.domain.Bounds();
-  return m_ToPoint(ToTriple({start[0] + number % size[0], start[1] + number / size[0] % size[1],
-                             start[2] + number / size[0] / size[1]}));
+  return m_ToPoint(ToTriple(m_Inputs.domain.Bounds().Index(number)));
 }
 
 std::int64_t Metric::PixelAt(std::int64_t number) const {

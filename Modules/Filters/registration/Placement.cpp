@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "Core/Matrices.h"
 #include "Engines/resampling/Gather.h"
 #include "voxa/detail/Error.h"
 #include "voxa/detail/HostMemory.h"
@@ -9,15 +10,7 @@
 namespace voxa::detail {
 
 Affine Composed(const Affine& first, const Affine& second) {
-  Affine both{{}, {}, second(first({}))};
-  for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column) {
-      for (int inner = 0; inner < 3; ++inner) {
-        both.matrix[row][column] += second.matrix[row][inner] * first.matrix[inner][column];
-      }
-    }
-  }
-  return both;
+  return {Product(second.matrix, first.matrix), {}, second(first({}))};
 }
 
 Affine Folded(const Mapping& mapping) {

@@ -28,6 +28,12 @@ struct Box {
     return ((index[2] - start[2]) * size[1] + (index[1] - start[1])) * size[0] + (index[0] - start[0]);
   }
 
+  /// The index that has this offset.
+  Extent Index(std::int64_t offset) const {
+    const std::int64_t row = offset / size[0];
+    return {start[0] + offset % size[0], start[1] + row % size[1], start[2] + row / size[1]};
+  }
+
   bool operator==(const Box& other) const { return start == other.start && size == other.size; }
 };
 

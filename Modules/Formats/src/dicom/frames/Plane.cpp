@@ -1,5 +1,6 @@
 #include "dicom/frames/Plane.h"
 
+#include <cmath>
 #include <numeric>
 
 #include "dicom/datasets/Attributes.h"

@@ -1,5 +1,7 @@
 #include "dicom/frames/Siemens.h"
 
+#include <cmath>
+
 #include "dicom/datasets/Attributes.h"
 #include "voxa/detail/Error.h"
 

@@ -1,5 +1,6 @@
 #include "dicom/pixels/Values.h"
 
+#include <cmath>
 #include <limits>
 
 #include "voxa/detail/Error.h"

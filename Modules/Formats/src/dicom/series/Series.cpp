@@ -1,5 +1,7 @@
 #include "dicom/series/Series.h"
 
+#include <cmath>
+
 #include "Errors.h"
 
 namespace voxa::detail::formats::dicom {

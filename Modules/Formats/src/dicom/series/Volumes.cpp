@@ -1,5 +1,6 @@
 #include "dicom/series/Volumes.h"
 
+#include <cmath>
 #include <set>
 
 #include "voxa/detail/Error.h"

@@ -87,7 +87,7 @@ protected:
   }
 
 private:
-  friend DrivenFilter<TSelf, TStock>;
+  friend DrivenObject<TSelf, TStock, FilterDriver>;
 
   /// Whether stock's BeforeThreadedGenerateData must run. TSelf may hide this.
   static constexpr bool kNeedsStockHooks = true;

@@ -61,7 +61,7 @@ protected:
   bool RanOnStock() const { return this->GetLastRun().backend == Backend::ITK; }
 
 private:
-  friend DrivenFilter<TSelf, TStock>;
+  friend DrivenObject<TSelf, TStock, FilterDriver>;
   using Ports = FilterDriver::Ports;
 
   static TSelf* Construct() { return new TSelf; }

@@ -48,8 +48,6 @@ protected:
   /// The input's, and then the second ones.
   std::vector<ImagePort> GetInputPorts() const;
 
-  void PrintBackend(std::ostream& stream, itk::Indent indent) const;
-
 private:
   /// A result that a filter before left on the device, for the length of this filter's update.
   struct Handoff {

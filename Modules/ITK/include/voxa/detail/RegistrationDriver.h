@@ -3,12 +3,10 @@
 #include <itkObject.h>
 
 #include <functional>
-#include <typeinfo>
 
 #include "voxa/Backend.h"
-#include "voxa/detail/Error.h"
+#include "voxa/detail/DrivenObject.h"
 #include "voxa/detail/Executor.h"
-#include "voxa/detail/ItkGlobals.h"
 
 namespace voxa::detail {
 
@@ -45,40 +43,6 @@ private:
   Backend m_Backend = Backend::Auto;
   mutable RunReport m_LastRun;
   mutable std::string m_Logged;
-};
-
-/// What each such class TSelf adds to its stock class.
-template <typename TSelf, typename TStock, typename TDriver>
-class DrivenObject : private ItkThreadsStarter, public TStock, public TDriver {
-public:
-  using Self = TSelf;
-  using Superclass = TStock;
-  using Pointer = itk::SmartPointer<TSelf>;
-  using ConstPointer = itk::SmartPointer<const TSelf>;
-
-  static Pointer New() {
-    Pointer object = TSelf::Construct();
-    object->UnRegister();
-    return object;
-  }
-  itk::LightObject::Pointer CreateAnother() const override { return New().GetPointer(); }
-  Pointer Clone() const { return dynamic_cast<TSelf*>(this->InternalClone().GetPointer()); }
-
-  bool IsSubclassed() const final { return typeid(*this) != typeid(TSelf); }
-
-protected:
-  DrivenObject() : TDriver(static_cast<TStock&>(*this)) {}
-
-  void PrintSelf(std::ostream& stream, itk::Indent indent) const override {
-    TStock::PrintSelf(stream, indent);
-    stream << indent << "Backend: " << this->GetBackend() << '\n';
-  }
-
-  void RequireOwnClass() const {
-    if (IsSubclassed()) {
-      throw NotAccelerated("it is a subclass");
-    }
-  }
 };
 
 } // namespace voxa::detail
