@@ -55,7 +55,16 @@ TEST_CASE("Median matches stock in every network, and beyond them", "[median]") 
   }
 }
 
-TEST_CASE("Median matches stock in windows of many blocks", "[median]") {
+TEST_CASE("Median matches stock in the networks that are unrolled", "[median]") {
+  for (const Extent& radius : {Extent{1, 1, 0}, {2, 2, 0}}) {
+    CheckMedian<Bytes>(SmallTrial(2, PixelType::UInt8), radius);
+    CheckMedian<Pairing<unsigned short, unsigned short, 2>>(SmallTrial(2, PixelType::UInt16), radius);
+    CheckMedian<Short>(SmallTrial(3, PixelType::Int16), radius);
+    CheckMedian<Float>(SmallTrial(3, PixelType::Float32), radius);
+  }
+}
+
+TEST_CASE("Median matches stock in windows of many blocks", "[median][large]") {
   Random random(1);
   for (const Extent& radius : {Extent{12, 11, 10}, {20, 20, 20}}) {
     const Geometry geometry{{{}, {radius[1] == 11 ? 21 : 5, 9, 7}}};

@@ -14,8 +14,9 @@ struct Rank {
 
 inline EngineFacts FactsOf(const Rank& rank) {
   const double pixels = WindowPixels(rank.radius);
-  return EngineFacts({Window{rank.radius}}, 10 + pixels * std::min(1.5 * std::log2(pixels), 16.0))
-      .InAnyAxisOrder();
+  // The networks of the smallest windows fit in registers.
+  const double stepsPerValue = pixels <= 27 ? 3 : std::min(1.5 * std::log2(pixels), 16.0);
+  return EngineFacts({Window{rank.radius}}, 10 + pixels * stepsPerValue).InAnyAxisOrder();
 }
 
 namespace cpu {

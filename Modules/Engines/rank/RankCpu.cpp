@@ -8,49 +8,26 @@
 namespace voxa::detail::cpu {
 namespace {
 
-/// Batcher's merge exchange, which sorts any number of wires.
-void AddSort(int first, int count, MedianNetwork& network) {
-  int top = 1;
-  while (2 * top < count) {
-    top *= 2;
-  }
-  for (int bit = top; bit > 0; bit /= 2) {
-    for (int span = 2 * top; span > bit; span /= 2) {
-      const bool isFirstRound = span == 2 * top;
-      const int distance = isFirstRound ? bit : span - bit;
-      for (int wire = 0; wire + distance < count; ++wire) {
-        if (((wire & bit) == 0) == isFirstRound) {
-          network.exchanges.emplace_back(first + wire, first + wire + distance);
-        }
-      }
-    }
-  }
-}
-
 /// For two windows that are neighbours along y.
 MedianNetwork MakeNetwork(const Extent& radius) {
   MedianNetwork network;
   network.own = static_cast<int>(WindowPixels({radius[0], 0, radius[2]}));
   network.shared = network.own * 2 * static_cast<int>(radius[1]);
-  AddSort(0, network.shared, network);
-  AddSort(network.shared, network.own, network);
-  AddSort(network.shared + network.own, network.own, network);
+  network.ForEachExchange([&](Exchange exchange) { network.exchanges.push_back(exchange); });
 
   // From the end backwards, drop each exchange that no wanted value comes from.
-  std::vector<bool> isWanted(network.Wires());
+  std::vector<bool> isWanted(network.Count());
   for (int taken = network.FewestOwn(); taken <= network.MostOwn(); ++taken) {
-    if (taken <= network.Middle()) {
-      isWanted[network.Middle() - taken] = true;
-    }
-    if (taken > 0) {
-      isWanted[network.shared + taken - 1] = isWanted[network.shared + network.own + taken - 1] = true;
+    for (const int window : {0, 1}) {
+      const auto [own, shared] = network.Last(window, taken);
+      isWanted[own] = isWanted[shared] = true;
     }
   }
   auto& exchanges = network.exchanges;
   auto kept = exchanges.rbegin();
   for (auto exchange = exchanges.rbegin(); exchange != exchanges.rend(); ++exchange) {
-    if (isWanted[exchange->first] || isWanted[exchange->second]) {
-      isWanted[exchange->first] = isWanted[exchange->second] = true;
+    if (isWanted[exchange->low] || isWanted[exchange->high]) {
+      isWanted[exchange->low] = isWanted[exchange->high] = true;
       *kept++ = *exchange;
     }
   }
@@ -70,7 +47,7 @@ public:
       : m_Plan(plan),
         m_Output(task.output),
         m_Input(task.inputs[0], {largestTile[0] + kBatch, largestTile[1], 1}, plan.radius, Border::Clamp, 1),
-        m_Scratch(kBatch * plan.network.Wires(), 1),
+        m_Scratch(kBatch * plan.network.Count(), 1),
         m_Medians(largestTile[0] + kBatch, 2) {}
 
   void operator()(const Box& tile) {
@@ -117,17 +94,28 @@ private:
   std::vector<const Work*> m_Wires;
 };
 
+template <typename Work>
+void RunNetwork(const Rank& rank, const Task& task, const Threads& threads) {
+  ForEachPiece<NetworkWorker<Work>>(PlanTiles(task.box, rank.radius, sizeof(Work), threads.count),
+                                    NetworkPlan{rank.radius, MakeNetwork(rank.radius)}, task, threads);
+}
+
 } // namespace
 
 void Run(const Rank& rank, const Task& task, const Threads& threads) {
-  // Where the two take about as long. Wide pixels must be sorted before they fit a histogram.
+  // Where the two take about as long. Wide pixels must be sorted before they fit a histogram, and a vector
+  // holds many bytes.
   const PixelType type = task.inputs[0].format.type;
-  const double largestNetwork = Traits(type).bytes <= 2 ? 175 : 350;
+  const double largestNetwork = Traits(type).bytes <= 2 && type != PixelType::UInt8 ? 175 : 350;
   if (WindowPixels(rank.radius) > largestNetwork) {
     RunSlidingHistogram(rank, task, threads);
   } else {
-    ForEachTile<NetworkWorker>(NetworkPlan{rank.radius, MakeNetwork(rank.radius)}, FitsFloat(type), task,
-                               threads);
+    // The narrower the values, the more of them a vector holds.
+    (type == PixelType::UInt8    ? RunNetwork<std::uint8_t>
+     : type == PixelType::UInt16 ? RunNetwork<std::uint16_t>
+     : Traits(type).bytes <= 2   ? RunNetwork<std::int16_t>
+     : FitsFloat(type)           ? RunNetwork<float>
+                                 : RunNetwork<double>)(rank, task, threads);
   }
 }
 
