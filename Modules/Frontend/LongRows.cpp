@@ -2,31 +2,26 @@
 
 #include <algorithm>
 
+#include "Core/Scoped.h"
 #include "Engines/grid/Transposition.h"
 #include "Runtime/SizedGraph.h"
+#include "voxa/detail/LoopState.h"
 
 namespace voxa::detail {
 namespace {
 
-constexpr std::int64_t kShortestLongRow = 96;
-
 std::optional<Transposition> ChooseTransposition(const Grid& grid, const Graph& graph) {
   // The two transpositions take as long as a light filter on rows of about 12 pixels does.
   const auto isHeavy = [](const Node& node) { return node.engine.Facts().steps > 24; };
-  const std::int64_t longestShortRow = std::any_of(graph.nodes.begin(), graph.nodes.end(), isHeavy) ? 24 : 12;
-  if (grid.size[0] > longestShortRow || std::max(grid.size[1], grid.size[2]) < kShortestLongRow) {
-    return std::nullopt;
-  }
-  return grid.dimension == 2                ? Transposition{{1, 0, 2}}
-         : grid.size[1] >= kShortestLongRow ? Transposition{{1, 2, 0}}
-                                            : Transposition{{2, 1, 0}};
+  return Transposition::ForShortRows(grid.size,
+                                     std::any_of(graph.nodes.begin(), graph.nodes.end(), isHeavy) ? 24 : 12);
 }
 
-/// Whether it is a graph from one scalar image to another on the same grid.
+/// Whether it goes from one scalar image to another on the same grid.
 bool IsPlain(const Operation& operation) {
-  return !operation.loop && !operation.survey && !operation.procedure && !operation.grid &&
-         operation.inputs.size() == 1 && operation.outputs.size() == 1 &&
-         operation.Format(0).components == 1 && operation.OutputFormat().components == 1;
+  return !operation.procedure && !operation.grid && operation.inputs.size() == 1 &&
+         (operation.loop || operation.outputs.size() == 1) && operation.Format(0).components == 1 &&
+         operation.OutputFormat().components == 1;
 }
 
 /// Whether each value either is for one axis of a list, or has nothing to do with the axes.
@@ -37,6 +32,29 @@ bool HasNoDirection(const Parameter& parameter) {
 
 Extent ReachOf(const Graph& graph) {
   return SizedGraph(graph, Lowering::None, {}).TotalReach();
+}
+
+Graph Between(const Transposition& transposition, const Graph& inner) {
+  Graph whole(inner.Format(0));
+  whole.Append(inner, {whole.Add(transposition, {0}, inner.Format(0))});
+  whole.Add(transposition.Inverse(), {whole.Last()}, inner.OutputFormat());
+  return whole;
+}
+
+/// The image is transposed before the first iteration, and back after the last.
+Loop Between(const Transposition& transposition, const Loop& inner) {
+  const auto transposed = [](LoopState& state, const Transposition& order, const Array& image) {
+    Graph graph(image.host.format);
+    graph.Add(order, {0}, image.host.format);
+    return state.executor.Step(graph, {image})[0];
+  };
+  const auto begin = [=](LoopState& state) {
+    const Scoped input(state.inputs[0], transposed(state, transposition, state.inputs[0]));
+    const Scoped box(state.output.box, transposition.Reordered(state.output.box));
+    inner.begin(state);
+  };
+  return {inner.count, begin, inner.advance,
+          [=](LoopState& state) { state.image = transposed(state, transposition.Inverse(), state.image); }};
 }
 
 } // namespace
@@ -51,7 +69,7 @@ Operation WithLongRows(Operation operation, const Step& step, const ImageFacts& 
   const std::optional<Transposition> transposition = ChooseTransposition(images, operation);
   if (!transposition || !IsPlain(operation) || step.Joins(arguments) || ReachOf(operation) == Extent{} ||
       !std::all_of(step.parameters.begin(), step.parameters.end(), HasNoDirection) ||
-      (images.repeatsQuirks && !IgnoresAxisOrder(operation))) {
+      ((images.repeatsQuirks || operation.survey) && !IgnoresAxisOrder(operation))) {
     return operation;
   }
   ImageFacts turned = images;
@@ -77,9 +95,17 @@ Operation WithLongRows(Operation operation, const Step& step, const ImageFacts& 
   if (!IsPlain(inner) || extends(ReachOf(inner)) != extends(transposition->Reordered(ReachOf(operation)))) {
     return operation;
   }
-  Operation whole(images.input);
-  whole.Append(inner, {whole.Add(*transposition, {0}, {images.input})});
-  whole.Add(transposition->Inverse(), {whole.Last()}, inner.OutputFormat());
+  if (operation.loop) {
+    operation.loop = Between(*transposition, inner.loop.value());
+    return operation;
+  }
+  Operation whole(Between(*transposition, inner));
+  if (inner.survey) {
+    whole.survey = inner.survey;
+    whole.survey->plan = [order = *transposition, plan = inner.survey->plan](const Findings& findings) {
+      return Between(order, plan(findings));
+    };
+  }
   return whole;
 }
 

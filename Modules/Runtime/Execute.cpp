@@ -71,6 +71,9 @@ RunReport Execute(const Operation& operation, const RunOptions& options, std::ve
     for (std::uint64_t iteration = 0; iteration < loop->count; ++iteration) {
       loop->advance(state);
     }
+    if (loop->end) {
+      loop->end(state);
+    }
     outputs = {state.Finish()};
     return state.executor.Report();
   }

@@ -103,6 +103,17 @@ TEST_CASE("Filled holes, grown regions and binary reconstructions are stock's", 
   ForEachShape(3, PixelType::UInt8, 3, CheckMarking);
 }
 
+TEST_CASE("Short rows give stock's numbers, holes and regions", "[labels]") {
+  Random random(1);
+  for (const Extent& size : {Extent{3, 100, 7}, {5, 9, 97}, {16, 130, 1}}) {
+    for (const auto& [shape, name] : kShapes) {
+      const Trial trial = ShapeTrial(random, 3, PixelType::UInt8, shape, 3, size);
+      CheckNumbering<Numbering>(trial, random);
+      CheckMarking(trial, random);
+    }
+  }
+}
+
 TEST_CASE("Contours are stock's", "[labels]") {
   ForEachShape(3, PixelType::UInt8, 3, [](const Trial& trial, Random& random) {
     const bool isFull = random.Chance(0.5);

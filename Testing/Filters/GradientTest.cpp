@@ -58,6 +58,16 @@ TEMPLATE_LIST_TEST_CASE("Gradient matches stock on random cases", "[gradient]", 
   });
 }
 
+TEST_CASE("Gradient matches stock on short rows", "[gradient]") {
+  Random random(1);
+  for (const Extent& size : {Extent{3, 800, 20}, {5, 18, 450}, {16, 2100, 1}}) {
+    Trial trial = WholeTrial("short rows", RandomPicture(random, 3, PixelType::Float32,
+                                                         RandomGeometry(random, 3, size), Content::Noise));
+    trial.pieces = 3;
+    CheckGradient<GradientImageFilter<itk::Image<float, 3>>>(trial, true, true);
+  }
+}
+
 TEST_CASE("Gradient matches stock with integer components", "[gradient]") {
   Random random(1);
   const Geometry geometry{{{}, {33, 20, 1}}, {0.1, 0.21, 1}, {}, {{{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}}};

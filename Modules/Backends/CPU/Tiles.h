@@ -121,8 +121,7 @@ void ForEachPieceIn(PixelType real, const std::vector<Box>& pieces, const Parame
 
 /// The same over the tiles of a windowed engine.
 template <template <typename> class Worker, typename Parameters>
-void ForEachTile(const Parameters& engine, bool inFloat, const Task& task, const Threads& threads) {
-  const PixelType real = inFloat ? PixelType::Float32 : PixelType::Float64;
+void ForEachTile(PixelType real, const Parameters& engine, const Task& task, const Threads& threads) {
   ForEachPieceIn<Worker>(real, PlanTiles(task.box, engine.radius, Traits(real).bytes, threads.count), engine,
                          task, threads);
 }

@@ -7,30 +7,21 @@
 namespace voxa::detail {
 namespace {
 
-Box Transposed(const Box& box, const Transposition& transposition) {
-  return {transposition.Reordered(box.start), transposition.Reordered(box.size)};
-}
-
 Extent StridesOf(const Box& box) {
   return {1, box.size[0], box.size[0] * box.size[1]};
 }
 
-template <typename Value>
-void CopyPiece(TranspositionWalk walk, std::int64_t count, const Value* from, Value* to) {
-  for (std::int64_t across = 0; across < walk.sizes[1];
-       ++across, from += walk.inStrides[1], to += walk.outStrides[1]) {
-    if (walk.inStrides[0] == 1 && walk.outStrides[0] == 1) {
-      std::copy_n(from, count, to);
-      continue;
-    }
-#pragma GCC unroll 8
-    for (std::int64_t along = 0; along < count; ++along) {
-      to[along * walk.outStrides[0]] = from[along * walk.inStrides[0]];
-    }
-  }
-}
-
 } // namespace
+
+std::optional<Transposition> Transposition::ForShortRows(const Extent& size, std::int64_t longestShortRow) {
+  constexpr std::int64_t kShortestLongRow = 96;
+  if (size[0] > longestShortRow || std::max(size[1], size[2]) < kShortestLongRow) {
+    return std::nullopt;
+  }
+  return size[2] == 1                  ? Transposition{{1, 0, 2}}
+         : size[1] >= kShortestLongRow ? Transposition{{1, 2, 0}}
+                                       : Transposition{{2, 1, 0}};
+}
 
 Transposition Transposition::Inverse() const {
   Transposition inverse{};
@@ -41,7 +32,7 @@ Transposition Transposition::Inverse() const {
 }
 
 TranspositionWalk::TranspositionWalk(const Transposition& transposition, const Task& task)
-    : inFirst(task.inputs[0].box.Offset(Transposed(task.box, transposition.Inverse()).start)) {
+    : inFirst(task.inputs[0].box.Offset(transposition.Inverse().Reordered(task.box).start)) {
   const int inRow = transposition.Inverse().axes[0];
   std::array<int, 3> order = {0, inRow, 3 - inRow};
   if (task.box.size[inRow] > task.box.size[0]) {
@@ -56,32 +47,12 @@ TranspositionWalk::TranspositionWalk(const Transposition& transposition, const T
 
 EngineFacts FactsOf(const Transposition& transposition) {
   const Mapped source{[inverse = transposition.Inverse()](const Box& box, const Box& /*bounds*/) {
-    return Transposed(box, inverse);
+    return inverse.Reordered(box);
   }};
   EngineFacts facts = EngineFacts({source}, 4).InAnyAxisOrder();
   facts.axes = transposition.axes;
-  facts.bounds = [=](const Box& input) { return Transposed(input, transposition); };
+  facts.bounds = [=](const Box& input) { return transposition.Reordered(input); };
   return facts;
-}
-
-void cpu::Run(const Transposition& transposition, const Task& task, const Threads& threads) {
-  constexpr std::int64_t kPieceBytes = 16 << 10; // The short rows of a piece stay in the nearest cache.
-  const TranspositionWalk walk(transposition, task);
-  const auto bytes = static_cast<std::int64_t>(task.output.format.Bytes());
-  const std::int64_t length = DivideUp(kPieceBytes, bytes * walk.sizes[1]);
-  const std::int64_t pieces = DivideUp(walk.sizes[0], length);
-  ParallelFor(threads, pieces * walk.sizes[2], [&](std::int64_t piece, int) {
-    const std::int64_t first = piece % pieces * length;
-    const auto offset = [&](const Extent& strides) {
-      return first * strides[0] + piece / pieces * strides[2];
-    };
-    VisitPixelType(task.output.format.type, [&](auto zero) {
-      using Pixel = decltype(zero);
-      CopyPiece(walk, std::min(length, walk.sizes[0] - first),
-                reinterpret_cast<const Pixel*>(task.inputs[0].host) + walk.inFirst + offset(walk.inStrides),
-                reinterpret_cast<Pixel*>(task.output.At(task.box.start)) + offset(walk.outStrides));
-    });
-  });
 }
 
 opencl::Launch opencl::MakeLaunch(const Transposition& transposition, const Task& task,

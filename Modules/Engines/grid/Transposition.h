@@ -8,6 +8,9 @@ namespace voxa::detail {
 struct Transposition {
   std::array<int, 3> axes; ///< The input's axis that each of the output's runs along. The first is not x.
 
+  /// One that gives a box of this size long rows, if its own have at most `longestShortRow` pixels.
+  static std::optional<Transposition> ForShortRows(const Extent& size, std::int64_t longestShortRow);
+
   Transposition Inverse() const;
 
   /// Values for the input's axes, in the order of the output's.
@@ -19,6 +22,7 @@ struct Transposition {
     }
     return reordered;
   }
+  Box Reordered(const Box& box) const { return {Reordered(box.start), Reordered(box.size)}; }
 };
 
 /// The order in which both back ends take a task's pixels: many along the longer of the two volumes' rows,
@@ -37,6 +41,11 @@ EngineFacts FactsOf(const Transposition& transposition);
 
 namespace cpu {
 void Run(const Transposition& transposition, const Task& task, const Threads& threads);
+
+/// Does a task of one input by way of transposed copies, which `run` is given as a task of their own. The
+/// input is read within `radius` of the box.
+void RunTransposed(const Transposition& transposition, const Task& task, const Extent& radius,
+                   const Threads& threads, const std::function<void(const Task&)>& run);
 } // namespace cpu
 
 namespace opencl {

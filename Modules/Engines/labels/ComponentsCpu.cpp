@@ -3,6 +3,7 @@
 #include "Backends/CPU/RowWriter.h"
 #include "Backends/CPU/Tiles.h"
 #include "Core/Counts.h"
+#include "Engines/grid/Transposition.h"
 #include "Engines/labels/Components.h"
 #include "Engines/labels/RunRows.h"
 #include "voxa/detail/Error.h"
@@ -36,7 +37,8 @@ public:
         m_Words(m_Across * m_Size[1] * m_Size[2]),
         m_Bands(std::min<std::int64_t>(threads.count, m_Size[1] * m_Size[2])) {}
 
-  void Run() {
+  /// If the image is a transposed copy, `strides` are those of its axes in the original.
+  void Run(const std::optional<Extent>& strides = std::nullopt) {
     ForEachBand([&](Band& band) { FindRuns(band); });
     std::uint32_t runs = 1; // The run 0 is none, so that each has one before it.
     for (Band& band : m_Bands) {
@@ -52,8 +54,17 @@ public:
         JoinRow(row, 0, band.first);
       }
     }
-    m_Parts.isMarked ? MarkRoots() : AddToCounts({NumberRoots()}, m_Task.counts);
+    std::uint64_t count = 0;
+    if (m_Parts.isMarked) {
+      MarkRoots();
+    } else {
+      count = NumberRoots();
+      AddToCounts({count}, m_Task.counts);
+    }
     ForEachBand([&](const Band& band) { Inherit(band); });
+    if (strides && count > 1) {
+      Renumber(count, *strides);
+    }
     ForEachBand([&](const Band& band) { Write(band); });
   }
 
@@ -227,6 +238,38 @@ private:
     }
   }
 
+  /// Numbers the parts by their first pixels in a buffer with these strides.
+  void Renumber(std::uint64_t count, const Extent& strides) {
+    std::vector<std::uint32_t> firsts(count + 1, ConnectedParts::kMostPixels);
+    const std::uint32_t* value = m_Values + 1;
+    for (std::int64_t row = 0; row < m_Size[1] * m_Size[2]; ++row) {
+      const std::int64_t offset = row % m_Size[1] * strides[1] + row / m_Size[1] * strides[2];
+      for (std::int64_t word = 0; word < m_Across; ++word) {
+        for (std::uint64_t starts = m_Words[row * m_Across + word].starts; starts != 0;
+             starts &= starts - 1) {
+          const auto x =
+              word * kWordPixels + static_cast<std::int64_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(starts));
+          std::uint32_t& first = firsts[*value++];
+          first = std::min(first, static_cast<std::uint32_t>(offset + x * strides[0]));
+        }
+      }
+    }
+
+    // With a bit for each first pixel, a part's number is a count of bits.
+    std::vector<RunWord> marks(DivideUp(m_Task.box.Pixels(), kWordPixels));
+    const auto bitOf = [](std::uint32_t first) { return std::uint64_t{1} << first % kWordPixels; };
+    std::for_each(firsts.begin() + 1, firsts.end(),
+                  [&](std::uint32_t first) { marks[first / kWordPixels].starts |= bitOf(first); });
+    m_Rows.number(marks.data(), static_cast<std::int64_t>(marks.size()), 1);
+    ForEachBand([&](const Band& band) {
+      std::for_each(m_Values + band.firstRun, m_Values + band.endRun, [&](std::uint32_t& number) {
+        const std::uint32_t first = firsts[number];
+        const RunWord& word = marks[first / kWordPixels];
+        number = word.before + static_cast<std::uint32_t>(hwy::PopCount(word.starts & (bitOf(first) - 1)));
+      });
+    });
+  }
+
   void Write(const Band& band) const {
     const RowBuffer<std::uint32_t> buffer(m_Across * kWordPixels, 1);
     const RowWriter<std::uint32_t> writer(m_Task, m_Size[0]);
@@ -257,7 +300,20 @@ void Run(const ConnectedParts& parts, const Task& task, const Threads& threads) 
   if (task.box.Pixels() >= ConnectedParts::kMostPixels) {
     throw Error("the image has 2^32 pixels or more, which is too many to connect at once");
   }
-  Forest(parts, task, threads).Run();
+  const Extent& size = task.box.size;
+  const std::optional<Transposition> order = Transposition::ForShortRows(size, 16);
+  if (!order) {
+    return Forest(parts, task, threads).Run();
+  }
+  ConnectedParts turned = parts;
+  turned.links = order->Reordered(parts.links);
+  turned.marksEnds = order->Reordered(parts.marksEnds);
+  for (Extent& seed : turned.seeds) {
+    seed = order->Reordered(seed);
+  }
+  RunTransposed(*order, task, {}, threads, [&](const Task& transposed) {
+    Forest(turned, transposed, threads).Run(order->Reordered(Extent{1, size[0], size[0] * size[1]}));
+  });
 }
 
 } // namespace voxa::detail::cpu

@@ -107,7 +107,7 @@ void Run(const SeparableWindow& window, const Task& task, const Threads& threads
   const double largestSum = LargestMagnitude(task.inputs[0].format.type) * WindowPixels(window.radius);
   const bool inFloat = window.arithmetic == PixelType::Float32 ||
                        (window.arithmetic == PixelType::Int32 && largestSum < 0x1p24);
-  ForEachTile<SeparableWorker>(window, inFloat, task, threads);
+  ForEachTile<SeparableWorker>(inFloat ? PixelType::Float32 : PixelType::Float64, window, task, threads);
 }
 
 } // namespace voxa::detail::cpu

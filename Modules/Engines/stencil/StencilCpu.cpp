@@ -1,28 +1,37 @@
 #include "Backends/CPU/Tiles.h"
+#include "Engines/grid/Transposition.h"
 #include "Engines/stencil/Merger.h"
 #include "Engines/stencil/Stencil.h"
 
 namespace voxa::detail::cpu {
 namespace {
 
+/// A stencil, for an image whose axes are in this order. Its taps keep theirs, and so its sums keep their
+/// bits.
+struct StencilPlan {
+  const Stencil& stencil;
+  Transposition order{{0, 1, 2}};
+  Extent radius = order.Reordered(stencil.radius);
+};
+
 template <typename Work>
 class StencilWorker {
 public:
-  StencilWorker(const Stencil& stencil, const Task& task, const Extent& largestTile)
-      : m_Radius(stencil.radius),
+  StencilWorker(const StencilPlan& plan, const Task& task, const Extent& largestTile)
+      : m_Radius(plan.radius),
         m_Output(task.output),
-        m_Input(task.inputs[0], largestTile, stencil.radius, Border::Clamp, 1),
-        m_Merger(stencil.merge, task, largestTile[0]),
-        m_Sums(stencil.weights.size()) {
-    const Box window = Grow({m_Radius, {1, 1, 1}}, m_Radius);
+        m_Input(task.inputs[0], largestTile, plan.radius, Border::Clamp, 1),
+        m_Merger(plan.stencil.merge, task, largestTile[0]),
+        m_Sums(plan.stencil.weights.size()) {
+    const Stencil& stencil = plan.stencil;
+    const Box window = Grow({stencil.radius, {1, 1, 1}}, stencil.radius);
     for (std::size_t sum = 0; sum < m_Sums.size(); ++sum) {
       for (std::int64_t tap = 0; tap < window.Pixels(); ++tap) {
-        const std::int64_t row = tap / window.size[0];
-        const Extent place = {tap % window.size[0], row % window.size[1], row / window.size[1]};
-        Extent onAxis = m_Radius;
+        const Extent place = window.Index(tap);
+        Extent onAxis = stencil.radius;
         onAxis[sum] = place[sum];
         if (!stencil.isAxial || place == onAxis) {
-          m_Sums[sum].places.push_back(place);
+          m_Sums[sum].places.push_back(plan.order.Reordered(place));
           m_Sums[sum].weights.push_back(static_cast<Work>(stencil.weights[sum][tap]));
         }
       }
@@ -64,7 +73,23 @@ private:
 } // namespace
 
 void Run(const Stencil& stencil, const Task& task, const Threads& threads) {
-  ForEachTile<StencilWorker>(stencil, stencil.arithmetic == PixelType::Float32, task, threads);
+  const std::optional<Transposition> order = Transposition::ForShortRows(task.box.size, 16);
+  if (!order) {
+    return ForEachTile<StencilWorker>(stencil.arithmetic, StencilPlan{stencil}, task, threads);
+  }
+  // The copies of a piece stay in the cache.
+  constexpr std::int64_t kPiecePixels = 32 << 10;
+  const Extent size = order->Reordered(task.box.size);
+  Extent limit = {0, std::min<std::int64_t>(size[1], 16), std::min<std::int64_t>(size[2], 16)};
+  limit[0] = kPiecePixels / (limit[1] * limit[2]);
+  const std::vector<Box> pieces = Split(task.box, order->Inverse().Reordered(limit));
+  ParallelFor(threads, static_cast<std::int64_t>(pieces.size()), [&](std::int64_t piece, int /*thread*/) {
+    Task part = task;
+    part.box = pieces[piece];
+    RunTransposed(*order, part, stencil.radius, Threads(), [&](const Task& transposed) {
+      ForEachTile<StencilWorker>(stencil.arithmetic, StencilPlan{stencil, *order}, transposed, Threads());
+    });
+  });
 }
 
 } // namespace voxa::detail::cpu

@@ -125,8 +125,8 @@ void AddLabel(Graph& graph, double label) {
 /// its own gets `ofAny`.
 Operation ByLabels(const ImageFacts& images, const Arguments& arguments, const Element& element,
                    Operation ofAny, const std::optional<MaskMorphology>& bits, const Graph& mask) {
-  // A survey takes the volumes of a batch one by one, and keeps short rows from being transposed.
-  const bool isLarge = images.Bounds().Pixels() >= 1 << 20 && images.size[0] >= 32;
+  // A survey takes the volumes of a batch one by one.
+  const bool isLarge = images.Bounds().Pixels() >= 1 << 20;
   if (arguments.findings || !((bits && isLarge) || IsLargeAndRound(element))) {
     return ofAny;
   }

@@ -33,6 +33,8 @@ struct Loop {
   std::uint64_t count = 0;
   std::function<void(LoopState&)> begin;   ///< Makes the first image from the inputs.
   std::function<void(LoopState&)> advance; ///< Makes the next one.
+  // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
+  std::function<void(LoopState&)> end{}; ///< If a step's loop has it, it makes the result from the last one.
 };
 
 class Workspace;
