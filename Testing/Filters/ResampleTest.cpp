@@ -1,3 +1,4 @@
+#include <itkAffineTransform.h>
 #include <itkCompositeTransform.h>
 #include <itkEuler3DTransform.h>
 #include <itkNearestNeighborExtrapolateImageFunction.h>
@@ -59,6 +60,32 @@ TEMPLATE_TEST_CASE("Resampling matches stock on random cases", "[resample]", Flo
     CheckResampling<TestType>(trial, grid,
                               RandomTransform<TestType::kDimension>(random, motion, trial.input.geometry),
                               interpolation);
+  });
+}
+
+TEMPLATE_TEST_CASE("Resampling matches stock on long rows, along the axes and across them", "[resample]",
+                   Floats, Shorts, Narrowing) {
+  ForEachSeed(12, [](Random& random) {
+    constexpr int kDimension = TestType::kDimension;
+    Geometry image =
+        RandomGeometry(random, kDimension, {random.Integer(300, 600), 40, kDimension == 3 ? 4 : 1});
+    image.direction = Geometry().direction;
+    const Content content = random.OneOf({Content::Noise, Content::Extremes, Content::Outliers});
+    Trial trial =
+        WholeTrial("long rows", RandomPicture(random, kDimension, TestType::kInput, image, content));
+    Geometry grid = image;
+    for (int axis = 0; axis < kDimension; ++axis) {
+      const double factor = random.OneOf({1.0, 0.5, 0.7, 2.5});
+      grid.spacing[axis] *= factor;
+      grid.largest.start[axis] = std::llround(static_cast<double>(image.largest.start[axis]) / factor) - 1;
+      grid.largest.size[axis] = std::llround(static_cast<double>(image.largest.size[axis]) / factor) + 2;
+    }
+    RequestFrom(random, grid, trial);
+    const auto shear = itk::AffineTransform<double, kDimension>::New();
+    shear->Shear(1, 0, random.OneOf({0.0, 0.0, 0.01}));
+    shear->Shear(0, 1, random.OneOf({0.0, 0.0, 0.3}));
+    CheckResampling<TestType>(trial, grid, shear, Interpolation::Linear);
+    CheckResampling<TestType>(trial, grid, shear, Interpolation::Nearest);
   });
 }
 

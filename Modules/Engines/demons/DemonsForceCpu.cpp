@@ -58,9 +58,9 @@ private:
   }
 
   void FindDifferences(const Extent& first, std::int64_t count) const {
-    m_Samples.lay(m_Demons.toPoint, first, count, m_Points.Get());
+    m_Samples.lay(m_Demons.toPoint, m_Demons.dimension, first, count, m_Points.Get());
     m_Samples.shift(m_Field.At(first), m_Field.format, count, m_Points.Get());
-    m_Samples.map(m_Demons.toIndex, m_Points.Get(), count, m_Indices.Get());
+    m_Samples.map(m_Demons.toIndex, m_Demons.dimension, m_Points.Get(), count, m_Indices.Get());
     Sample(m_Moving, m_Indices, count, m_Scratch[kAfter], m_Scratch[kIsInside]);
     LoadFixed(first, count, m_Scratch[kBefore]);
     const std::array<const double*, 2> terms = {m_Scratch[kBefore], m_Scratch[kAfter]};
@@ -105,8 +105,8 @@ private:
       for (const Row side : {kBefore, kAfter}) {
         Affine shift;
         shift.offset[axis] = (side == kBefore ? -0.5 : 0.5) * m_Demons.spacing[axis];
-        m_Samples.map(shift, m_Points.Get(), count, m_Indices.Get());
-        m_Samples.map(m_Demons.toIndex, m_Indices.Get(), count, m_Indices.Get());
+        m_Samples.map(shift, m_Demons.dimension, m_Points.Get(), count, m_Indices.Get());
+        m_Samples.map(m_Demons.toIndex, m_Demons.dimension, m_Indices.Get(), count, m_Indices.Get());
         Sample(m_Moving, m_Indices, count, m_Scratch[side], m_Scratch[kSpare + side - kBefore]);
       }
       for (std::int64_t i = 0; i < count; ++i) {

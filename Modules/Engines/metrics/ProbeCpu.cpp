@@ -32,16 +32,16 @@ private:
 
   void FindPoints(const Extent& first, std::int64_t count) const {
     const Places points = m_Points.Get();
-    m_Samples.lay(m_Probe.toPoint, first, count, points);
+    m_Samples.lay(m_Probe.toPoint, m_Dimension, first, count, points);
     if (m_Task.inputs.size() > 2) {
       m_Samples.shift(m_Task.inputs[2].At(first), m_Task.inputs[2].format, count, points);
     }
-    m_Samples.map(m_Probe.toImage, points, count, points);
+    m_Samples.map(m_Probe.toImage, m_Dimension, points, count, points);
   }
 
   void FindValues(const Extent& first, std::int64_t count) const {
     FindPoints(first, count);
-    m_Samples.map(m_Probe.toIndex, m_Points.Get(), count, m_Indices.Get());
+    m_Samples.map(m_Probe.toIndex, m_Dimension, m_Points.Get(), count, m_Indices.Get());
     const double* const values = m_Scratch[kResults];
     Sample(m_Source, m_Indices, count, m_Scratch[kResults], m_Scratch[kInside]);
     m_Rows.store(&values, count, m_Task.output.format, m_Task.output.At(first));
@@ -63,7 +63,7 @@ private:
                                             m_Scratch[kResults + 2]};
     const bool isGradient = m_Source.image.format.components > 1;
     if (isGradient) {
-      m_Samples.map(m_Probe.toIndex, m_Points.Get(), count, m_Indices.Get());
+      m_Samples.map(m_Probe.toIndex, m_Dimension, m_Points.Get(), count, m_Indices.Get());
       SampleVectors(m_Source, m_Indices, count, results.data());
     }
     for (int axis = 0; axis < m_Dimension; ++axis) {
@@ -88,7 +88,7 @@ private:
     std::transform(points[axis], points[axis] + count, m_Scratch[kAside],
                    [shift = spacings * m_Probe.spacing[axis]](double place) { return place + shift; });
     points[axis] = m_Scratch[kAside];
-    m_Samples.map(m_Probe.toIndex, points, count, m_Indices.Get());
+    m_Samples.map(m_Probe.toIndex, m_Dimension, points, count, m_Indices.Get());
     Sample(m_Source, m_Indices, count, out, m_Scratch[kInside]);
   }
 

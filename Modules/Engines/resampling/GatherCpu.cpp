@@ -1,8 +1,8 @@
 #include <cmath>
-#include <utility>
 
 #include "Backends/CPU/RowWriter.h"
 #include "Backends/CPU/Tiles.h"
+#include "Engines/resampling/AlignedSampler.h"
 #include "Engines/resampling/ClassSampler.h"
 #include "Engines/resampling/Displacement.h"
 #include "Engines/resampling/Gather.h"
@@ -24,14 +24,27 @@ std::int64_t LookAhead(const Gather& gather, const Box& input) {
   return input.Offset(index);
 }
 
+/// Whether each row of the output is Nearest or Linear along a line through a scalar image.
+bool FollowsLines(const Gather& gather, const Task& task) {
+  return gather.IsAffine() && gather.classes == 0 && task.output.format.components == 1 &&
+         gather.sampling.interpolation <= Interpolation::Linear && !gather.sampling.isInFloat;
+}
+
+bool CopiesPixels(const Sampling& sampling, const Task& task) {
+  const PixelTraits& type = Traits(task.output.format.type);
+  return sampling.interpolation == Interpolation::Nearest && task.inputs[0].format == task.output.format &&
+         sampling.lower <= type.lowest && sampling.upper >= type.highest;
+}
+
 class GatherWorker {
 public:
-  GatherWorker(const Gather& gather, const Task& task, const Extent& /*largestPiece*/)
+  GatherWorker(const Gather& gather, const Task& task, const Extent& largestPiece)
       : m_Gather(gather),
         m_Task(task),
         m_Source{gather.sampling, task.inputs[0], gather.FirstClass(task.bounds),
                  LookAhead(gather, task.inputs[0].box)},
         m_Writer(task, kSampleRun),
+        m_Shares(largestPiece[0], 1),
         m_Values(kSampleRun, task.output.format.components + 1) {
     m_Source.image.box = gather.FirstClass(m_Source.image.box);
     for (int component = 0; component < task.output.format.components; ++component) {
@@ -40,37 +53,63 @@ public:
     if (gather.classes > 0) {
       m_Classes.emplace(m_Source, gather.classes);
     }
+    if (FollowsLines(gather, task) && gather.sampling.interpolation == Interpolation::Linear &&
+        !gather.extrapolates && AlignedSampler::Suits(LineOf(task.box.start))) {
+      m_Aligned.emplace(m_Source, largestPiece[0], largestPiece[1]);
+    }
   }
 
   void operator()(const Box& piece) {
     const Box& bounds = m_Gather.bounds;
-    m_Shares.resize(piece.size[0]);
     for (std::int64_t i = 0; i < piece.size[0]; ++i) {
       const double x = std::min(static_cast<double>(piece.start[0] + i), m_Gather.lastIndex[0]);
-      m_Shares[i] = (x - static_cast<double>(bounds.start[0])) / static_cast<double>(bounds.size[0]);
+      m_Shares[0][i] = (x - static_cast<double>(bounds.start[0])) / static_cast<double>(bounds.size[0]);
     }
-    const bool isAffine = m_Gather.IsAffine();
-    ForEachRow(piece, [&](const Extent& row) {
-      const auto [start, span] = isAffine ? SpanOf(row) : std::pair<Triple, Triple>();
-      const auto width = static_cast<double>(bounds.size[0]);
-      const bool isAlongRow = isAffine && m_Classes &&
-                              ClassSampler::SuitsRow({span[0] / width, span[1] / width, span[2] / width});
-      for (std::int64_t done = 0; done < piece.size[0]; done += kSampleRun) {
-        const Extent first = {row[0] + done, row[1], row[2]};
-        const std::int64_t count = std::min(kSampleRun, piece.size[0] - done);
-        isAffine ? m_Samples.spread(start, span, &m_Shares[done], count, m_Indices.Get())
-                 : MoveEach(first, count);
-        if (isAlongRow) {
-          m_Classes->ChooseAlongRow(m_Indices, start, count, m_Components[0]);
-        } else {
-          m_Gather.givesShift ? FindShifts(first, count) : FindValues(first, count);
-        }
-        m_Writer.WriteInCache(m_Components.data(), count, m_Task.output.At(first));
-      }
-    });
+    if (m_Aligned) {
+      m_Aligned->Forget();
+    }
+    ForEachRow(piece, [&](const Extent& row) { FillRow(row, piece.size[0]); });
   }
 
 private:
+  void FillRow(const Extent& row, std::int64_t width) {
+    Line line = m_IsAffine ? LineOf(row) : Line{};
+    if (m_Aligned && AlignedSampler::Suits(line)) {
+      const double* const values = m_Aligned->Sample(line, width);
+      return m_Writer.WriteInCache(&values, width, m_Task.output.At(row));
+    }
+    const auto whole = static_cast<double>(m_Gather.bounds.size[0]);
+    const bool isAlongRow =
+        m_IsAffine && m_Classes &&
+        ClassSampler::SuitsRow({line.span[0] / whole, line.span[1] / whole, line.span[2] / whole});
+    for (std::int64_t done = 0; done < width; done += kSampleRun) {
+      line.shares = m_Shares[0] + done;
+      const Extent first = {row[0] + done, row[1], row[2]};
+      const std::int64_t count = std::min(kSampleRun, width - done);
+      if (m_ReadsLines && ReadLine(line, first, count)) {
+        continue;
+      }
+      m_IsAffine ? m_Samples.spread(line, m_Axes, count, m_Indices.Get()) : MoveEach(first, count);
+      if (isAlongRow) {
+        m_Classes->ChooseAlongRow(m_Indices, line.start, count, m_Components[0]);
+      } else {
+        m_Gather.givesShift ? FindShifts(first, count) : FindValues(first, count);
+      }
+      m_Writer.WriteInCache(m_Components.data(), count, m_Task.output.At(first));
+    }
+  }
+
+  bool ReadLine(const Line& line, const Extent& first, std::int64_t count) const {
+    if (m_CopiesLines) {
+      return m_Samples.copyLine(m_Source, line, count, m_Task.output.At(first));
+    }
+    const bool isDone = m_Samples.readLine(m_Source, line, count, m_Components[0]);
+    if (isDone) {
+      m_Writer.WriteInCache(m_Components.data(), count, m_Task.output.At(first));
+    }
+    return isDone;
+  }
+
   void FindValues(const Extent& first, std::int64_t count) const {
     for (double* row : m_Indices.Get()) {
       std::for_each_n(row, m_Gather.sampling.isInFloat ? count : 0,
@@ -105,18 +144,18 @@ private:
   }
 
   /// The input index where a row of the whole output starts, and how far that moves along it.
-  std::pair<Triple, Triple> SpanOf(const Extent& row) const {
+  Line LineOf(const Extent& row) const {
     const Box& bounds = m_Gather.bounds;
     const Triple held = m_Gather.Held(row);
     const Triple start = m_Gather.IndexOf({static_cast<double>(bounds.start[0]), held[1], held[2]});
     const Triple end = m_Gather.IndexOf({static_cast<double>(bounds.End(0)), held[1], held[2]});
     const Triple span = {end[0] - start[0], end[1] - start[1], end[2] - start[2]};
-    return {start, m_Gather.sampling.isInFloat ? NearestFloats(span) : span};
+    return {start, m_Gather.sampling.isInFloat ? NearestFloats(span) : span, m_Shares[0]};
   }
 
   void MoveEach(const Extent& first, std::int64_t count) const {
     const Places points = m_Indices.Get();
-    m_Samples.lay(m_Gather.toPoint, first, count, points);
+    m_Samples.lay(m_Gather.toPoint, m_Axes, first, count, points);
     for (Extent pixel = {first[0] + count - 1, first[1], first[2]};
          pixel[0] >= first[0] && m_Gather.Held(pixel) != ToTriple(pixel); --pixel[0]) {
       m_Indices.Set(pixel[0] - first[0], m_Gather.toPoint(m_Gather.Held(pixel)));
@@ -126,26 +165,31 @@ private:
       if (move.kind != Move::Kind::Affine) {
         Displace(move, m_Task.inputs[++field], first, count, points);
       } else if (!move.isInFloat) {
-        m_Samples.map(move.map, points, count, points);
+        m_Samples.map(move.map, m_Axes, points, count, points);
       } else {
         for (std::int64_t i = 0; i < count; ++i) {
           m_Indices.Set(i, Moved(move, m_Indices.At(i)));
         }
       }
     }
-    m_Samples.map(m_Gather.toIndex, points, count, points);
+    m_Samples.map(m_Gather.toIndex, m_Axes, points, count, points);
   }
 
   const SampleFunctions& m_Samples = SampleRows();
   const Gather& m_Gather;
   const Task& m_Task;
+  bool m_IsAffine = m_Gather.IsAffine();
+  int m_Axes = m_Gather.sampling.dimension;
+  bool m_ReadsLines = FollowsLines(m_Gather, m_Task) && m_Gather.sampling.exceptions == Sampling().exceptions;
+  bool m_CopiesLines = CopiesPixels(m_Gather.sampling, m_Task);
   Source m_Source;
   RowWriter<double> m_Writer;
-  std::vector<double> m_Shares; ///< How far along its row each pixel is.
+  RowBuffer<double> m_Shares; ///< How far along its row each pixel is.
   PlaceBuffer m_Indices;
   RowBuffer<double> m_Values; ///< A spare row, and then the components.
   std::vector<double*> m_Components;
   std::optional<ClassSampler> m_Classes;
+  std::optional<AlignedSampler> m_Aligned;
 };
 
 } // namespace
