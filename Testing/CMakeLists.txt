@@ -35,22 +35,34 @@ set_source_files_properties(Support/CommonTemplates.cpp PROPERTIES SKIP_PRECOMPI
 # The tests keep their programs apart from the user's, and from those of other builds.
 set(test_environment VOXA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
+# Where images are small, PoCL takes far longer to optimise a program than to run it.
+set(unoptimised_environment ${test_environment}-unoptimised)
+set(unoptimised_flag -cl-opt-disable)
+
 # Hidden cases are never listed. The long ones would take minutes under a sanitizer.
 set(test_spec "~[.]")
 if(NOT VOXA_TEST_SCOPE STREQUAL all)
   string(APPEND test_spec "~[long]")
 endif()
 
-# Each test case becomes a CTest test, and so runs in a process of its own.
-function(voxa_add_tests name)
+function(voxa_add_test_program name)
   add_executable(${name} ${ARGN})
   voxa_set_compile_options(${name})
   voxa_place(${name} ${CMAKE_INSTALL_BINDIR})
   target_link_libraries(${name} PRIVATE VoxaTestSupport VoxaTestMain)
   target_precompile_headers(${name} REUSE_FROM VoxaTestSupport)
-  catch_discover_tests(${name} TEST_SPEC "${test_spec}"
-                       PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900 LABELS ${name}
-                                          ENVIRONMENT ${test_environment})
+endfunction()
+
+# Each test case that matches becomes a CTest test, and so runs in a process of its own. The further arguments are
+# its properties.
+function(voxa_list_tests name spec)
+  catch_discover_tests(${name} TEST_SPEC "${spec}"
+                       PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900 LABELS ${name} ${ARGN})
+endfunction()
+
+function(voxa_add_tests name)
+  voxa_add_test_program(${name} ${ARGN})
+  voxa_list_tests(${name} "${test_spec}" ENVIRONMENT ${test_environment})
 endfunction()
 
 function(voxa_add_script name script)
@@ -60,13 +72,12 @@ function(voxa_add_script name script)
                "BACKENDS=cpu$<$<BOOL:${VOXA_WITH_OPENCL}>: opencl>")
 endfunction()
 
-# A test with a cost starts early, so that the suite does not end by waiting for it. These have small images, so
-# PoCL takes far longer to optimise a program than to run it.
+# A test with a cost starts early, so that the suite does not end by waiting for it.
 function(voxa_add_pytest name)
   find_package(Python REQUIRED COMPONENTS Interpreter)
   add_test(NAME "${name}" COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider ${ARGN}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set(environment ${test_environment}-unoptimised POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable
+  set(environment ${unoptimised_environment} POCL_EXTRA_BUILD_FLAGS=${unoptimised_flag}
                   PYTHONPATH=${Voxa_BINARY_DIR}/python
                   "PATH=${Voxa_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}:$ENV{PATH}"
                   "VOXA_SHARED_DATA=${VOXA_SHARED_DATA}"
@@ -96,7 +107,10 @@ target_link_libraries(core_tests PRIVATE VoxaTestFixtures)
 
 if(VOXA_TEST_SCOPE STREQUAL all)
   file(GLOB filter_tests CONFIGURE_DEPENDS Filters/*.cpp)
-  voxa_add_tests(filter_tests ${filter_tests})
+  voxa_add_test_program(filter_tests ${filter_tests})
+  voxa_list_tests(filter_tests "~[.][large],~[.][shared]" ENVIRONMENT ${test_environment})
+  voxa_list_tests(filter_tests "~[.]~[large]~[shared]" ENVIRONMENT ${unoptimised_environment}
+                  ENVIRONMENT_MODIFICATION POCL_EXTRA_BUILD_FLAGS=set:${unoptimised_flag})
   # OpenCV is the reference for FAST. Debian has its package file only with the whole of it.
   find_path(VOXA_OPENCV_INCLUDE_DIR opencv2/features2d.hpp PATH_SUFFIXES opencv4 REQUIRED)
   add_library(VoxaOpenCV INTERFACE)

@@ -12,8 +12,12 @@ function(voxa_set_compile_options target)
   endif()
 endfunction()
 
-# Most of the time that a small file takes to compile goes into these headers.
-function(voxa_precompile_standard_headers target)
+# Most of the time that a small file takes to compile goes into the standard headers and their templates. So they
+# are precompiled, and the files are compiled in batches unless CMAKE_UNITY_BUILD is set to OFF.
+function(voxa_share_compilation target)
+  if(CMAKE_UNITY_BUILD OR NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  endif()
   target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
                             <mutex> <optional> <sstream> <string> <variant> <vector>)
 endfunction()
@@ -47,7 +51,7 @@ function(voxa_add_module name)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_library(Voxa${name} OBJECT ${sources})
   voxa_set_compile_options(Voxa${name})
-  voxa_precompile_standard_headers(Voxa${name})
+  voxa_share_compilation(Voxa${name})
   set_target_properties(Voxa${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
   target_include_directories(Voxa${name} PUBLIC ${Voxa_SOURCE_DIR}/Modules)
   target_link_libraries(Voxa${name} PUBLIC ${module_DEPENDS})

@@ -10,7 +10,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX /src/transforms/)
 add_library(VoxaFormats STATIC ${sources})
 voxa_set_compile_options(VoxaFormats)
-voxa_precompile_standard_headers(VoxaFormats)
+voxa_share_compilation(VoxaFormats)
 set_target_properties(VoxaFormats PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(VoxaFormats PUBLIC src .. ../Core/include ../Runtime/include ../Filters/include)
 target_include_directories(VoxaFormats SYSTEM PRIVATE ${ITK_INCLUDE_DIRS} ${VOXA_TEEM_INCLUDE_DIR}

@@ -11,6 +11,7 @@ set(package ${Voxa_BINARY_DIR}/python/voxa)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(VoxaExtension STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 voxa_set_compile_options(VoxaExtension)
+voxa_share_compilation(VoxaExtension)
 target_compile_definitions(VoxaExtension PRIVATE VOXA_VERSION="${Voxa_VERSION}")
 target_link_libraries(VoxaExtension PRIVATE VoxaFormats VoxaFrontend VoxaFilters VoxaRuntime VoxaEngines VoxaCPU
                       VoxaOpenCL VoxaLaunches VoxaCore)

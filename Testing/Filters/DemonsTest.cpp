@@ -266,7 +266,7 @@ TEST_CASE("The field stays on the device, and a registration that does not fit g
 }
 
 TEST_CASE("Within the multi-resolution driver, Demons recovers a warp of the brain as stock does",
-          "[demons]") {
+          "[demons][large]") {
   const auto reader = itk::ImageFileReader<Solid::Moving>::New();
   reader->SetImageIO(itk::NrrdImageIO::New());
   reader->SetFileName(BundledBrain().string());
