@@ -159,6 +159,31 @@ def balls() -> None:
         row(backend, whole, *(one / whole for one in times))
 
 
+def _on_cpu(image: Any) -> dict[str, float]:
+    mask = (image > np.quantile(image, 0.6)).astype("uint8")
+    calls: dict[str, tuple[Any, dict[str, Any]]] = {
+        **{name: (image, arguments) for name, arguments in CALLS.items()},
+        **{name: (image, {}) for name in ("hessian", "gradient_diffusion")},
+        **{name: (mask, {}) for name in ("components", "fill_holes", "distance_map")},
+        "binary_dilate": (mask, {"radius": 2}),
+        "label_statistics": (mask, {"image": image}),
+        "resample": (image, {"size": image.shape}),
+        "warp": (image, {"field": np.full((*image.shape, 3), 0.3, "float32")}),
+    }
+    return {
+        name: milliseconds(partial(getattr(voxa, name), pixels, **arguments, backend="cpu"), 15, 300)
+        for name, (pixels, arguments) in calls.items()
+    }
+
+
+def short_rows() -> None:
+    image = voxa.gaussian(noise((3, 1024, 1024)), 3, backend="cpu")
+    long, short = _on_cpu(image), _on_cpu(np.moveaxis(image, 0, -1).copy())
+    row = table("On the CPU", "3 x 1024 x 1024", "1024 x 1024 x 3", "Ratio")
+    for name in long:
+        row(f"`{name}`", long[name], short[name], short[name] / long[name])
+
+
 def opencv() -> None:
     shape = (2048, 2048)
     theirs = opencv_workloads(np, import_module("cv2"), shape)
@@ -175,7 +200,7 @@ def opencv() -> None:
 
 def main() -> None:
     parts: dict[str, Callable[[], None]] = {
-        part.__name__: part for part in (first_calls, tensors, batch, vectors, balls, opencv)
+        part.__name__: part for part in (first_calls, tensors, batch, vectors, balls, short_rows, opencv)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
