@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "Backends/CPU/Prefetch.h"
 #include "Backends/CPU/Rows.h"
 #include "Core/Processor.h"
 #include "voxa/detail/EngineOptions.h"
@@ -72,6 +73,7 @@ private:
     }
     Work* begin = row + (inside[0] - first[0]);
     Work* end = row + std::min(width, box.End(0) - first[0]);
+    PrefetchAhead(m_Input, inside, end - begin);
     m_Functions.load(m_Input.At(inside), m_Input.format.type, end - begin, m_Scale, begin);
     std::fill(row, begin, clamps ? *begin : 0);
     std::fill(end, row + width, clamps ? end[-1] : 0);

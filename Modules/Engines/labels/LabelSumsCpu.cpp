@@ -1,3 +1,4 @@
+#include <cmath>
 #include <mutex>
 #include <numeric>
 
@@ -104,6 +105,9 @@ private:
   void MeasureRow(const Extent& first, std::int64_t count) {
     const Volume& input = m_Task.inputs[0];
     const auto* const labels = reinterpret_cast<const Pixel*>(input.At(first));
+    for (const Volume& read : m_Task.inputs) {
+      PrefetchAhead(read, first, count);
+    }
     const bool hasValues = m_Task.inputs.size() > 1;
     const bool isShape = m_Sums.scalings.empty();
     const double* const values = m_Values[0];

@@ -96,6 +96,8 @@ public:
       }
       std::fill(m_Running.begin(), m_Running.end(), m_Picker.Neutral());
       for (std::int64_t place = block + 1; place < std::min(block + 2 * radius + 1, end); ++place) {
+        PrefetchAhead(m_Task.inputs[0], along(place + radius), width, axis);
+        PrefetchRow(m_Task.output, along(place + 2 * radius + 1), width);
         take(place + radius);
         m_Picker.Fold(&running, 1, width, result(place));
       }
@@ -129,6 +131,8 @@ private:
     const Box wanted = Grow({first, {width, 1, 1}}, {m_Radius, 0, 0});
     Pixel* windows = m_Rows[0];
     Pixel* spare = m_Rows[1];
+    PrefetchAhead(m_Task.inputs[0], first, width);
+    PrefetchAhead(m_Task.output, first, width);
     m_Picker.Load(m_Task.inputs[0], wanted, windows);
 
     const std::int64_t span = 2 * m_Radius + 1;

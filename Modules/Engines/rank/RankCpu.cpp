@@ -68,8 +68,9 @@ public:
       m_Select(m_Plan.network, m_Wires.data(), tile.size[0], m_Scratch[0], {m_Medians[0], m_Medians[1]});
       for (std::int64_t line = partner; line <= y; ++line) {
         const Work* medians = m_Medians[line - partner];
-        Rows<Work>().store(&medians, tile.size[0], m_Output.format,
-                           m_Output.At({tile.start[0], tile.start[1] + line, z}));
+        const Extent first = {tile.start[0], tile.start[1] + line, z};
+        PrefetchAhead(m_Output, first, tile.size[0]);
+        Rows<Work>().store(&medians, tile.size[0], m_Output.format, m_Output.At(first));
       }
     });
   }

@@ -1,7 +1,5 @@
 // The engines that run along whole lines, both ways.
 
-#include <hwy/cache_control.h>
-
 #include <cmath>
 #include <limits>
 
@@ -138,27 +136,21 @@ public:
 private:
   void FilterAcrossRows(const Box& strip) const {
     const std::int64_t width = strip.size[0];
-    const auto rowAt = [&](const Volume& volume, std::int64_t i) {
+    const auto firstOf = [&](std::int64_t i) {
       Extent index = strip.start;
-      index[m_Axis] += std::min(i, m_Length - 1);
-      return volume.At(index);
+      index[m_Axis] += i;
+      return index;
     };
-    // The rows lie too far apart for the hardware to see the next one coming.
-    const auto prefetch = [&](const Volume& volume, std::int64_t i) {
-      const std::byte* row = rowAt(volume, i + 4);
-      for (std::size_t at = 0; at < width * volume.format.Bytes(); at += kVectorBytes) {
-        hwy::Prefetch(row + at);
-      }
-    };
+    constexpr std::int64_t kRowsAhead = 8; // These rows are short.
     for (std::int64_t i = 0; i < m_Length; ++i) {
-      prefetch(m_Input, i);
-      m_Rows.load(rowAt(m_Input, i), m_Input.format.type, width, m_Columns.InputScale(), m_Strip[i]);
+      PrefetchRow(m_Input, firstOf(i + kRowsAhead), width);
+      m_Rows.load(m_Input.At(firstOf(i)), m_Input.format.type, width, m_Columns.InputScale(), m_Strip[i]);
     }
     m_Columns(m_Strip, width);
     for (std::int64_t i = 0; i < m_Length; ++i) {
-      prefetch(m_Output, i);
+      PrefetchRow(m_Output, firstOf(i + kRowsAhead), width);
       const Work* row = m_Strip[i];
-      m_Writer.WriteInCache(&row, width, rowAt(m_Output, i));
+      m_Writer.WriteInCache(&row, width, m_Output.At(firstOf(i)));
     }
   }
 

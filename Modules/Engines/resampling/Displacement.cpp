@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "Backends/CPU/Prefetch.h"
+
 namespace voxa::detail::cpu {
 namespace {
 
@@ -119,6 +121,7 @@ void DisplaceBy(const Move& move, const Volume& volume, std::int64_t count, cons
 void Displace(const Move& move, const Volume& field, const Extent& first, std::int64_t count,
               const Places& points) {
   if (move.kind == Move::Kind::AlignedField) {
+    PrefetchAhead(field, first, count);
     return SampleRows().shift(field.At(first), field.format, count, points);
   }
   const bool isFlat = field.format.components == 2;
