@@ -1,9 +1,18 @@
+#include <set>
+
 #include "Backends/CPU/Tiles.h"
 #include "Engines/morphology/Picker.h"
 #include "Engines/morphology/RoundExtremum.h"
 
 namespace voxa::detail::cpu {
 namespace {
+
+/// Those of the shape's rows in rising order, from 0.
+std::vector<std::int64_t> ReachesOf(const RoundShape& shape) {
+  std::set<std::int64_t> reaches(shape.reaches.begin(), shape.reaches.end());
+  reaches.insert(0);
+  return {reaches.find(0), reaches.end()};
+}
 
 /// Takes the input row by row: first the extremes of its runs, then their share in each output slice.
 template <typename Pixel>
@@ -15,14 +24,17 @@ public:
         m_Task(task),
         m_Picker{extremum.isGreatest, ConvertPixel<Pixel>(extremum.boundary)},
         m_Planes(2 * m_Radius[2] + 1),
-        m_Runs(largestTile[0] + 2 * m_Radius[0], (2 * m_Radius[1] + 1) * (m_Radius[0] + 1)),
+        m_Reaches(ReachesOf(m_Shape)),
+        m_Runs(largestTile[0] + 2 * m_Radius[0],
+               (2 * m_Radius[1] + 1) * static_cast<std::int64_t>(m_Reaches.size())),
         m_Ring(2 * m_Radius[1] + 1) {
     for (std::size_t row = 0; row < m_Ring.size(); ++row) {
-      m_Ring[row] = m_Runs[static_cast<std::int64_t>(row) * (m_Radius[0] + 1)];
+      m_Ring[row] = m_Runs[static_cast<std::int64_t>(row * m_Reaches.size())];
     }
     for (std::size_t row = 0; row < m_Shape.reaches.size(); ++row) {
       if (const std::int64_t reach = m_Shape.reaches[row]; reach >= 0) {
-        m_Planes[row / m_Ring.size()].push_back({row % m_Ring.size(), Place(reach)});
+        const auto number = std::find(m_Reaches.begin(), m_Reaches.end(), reach) - m_Reaches.begin();
+        m_Planes[row / m_Ring.size()].push_back({row % m_Ring.size(), Place(number)});
       }
     }
   }
@@ -47,15 +59,23 @@ private:
     std::int64_t place;
   };
 
-  /// Where a row of the ring has the runs of this reach. Those of 0 are the pixels, which have their halo.
-  std::int64_t Place(std::int64_t reach) const { return reach == 0 ? m_Radius[0] : reach * m_Runs.Pitch(); }
+  /// Where a row of the ring has the runs of one of m_Reaches. The first are the pixels, which have their
+  /// halo.
+  std::int64_t Place(std::size_t number) const {
+    return number == 0 ? m_Radius[0] : static_cast<std::int64_t>(number) * m_Runs.Pitch();
+  }
 
-  void FindRuns(const Box& wanted, Pixel* runs) const {
+  void FindRuns(const Box& wanted, Pixel* runs) {
+    PrefetchAhead(m_Task.inputs[0], wanted.start, wanted.size[0]);
     m_Picker.Load(m_Task.inputs[0], wanted, runs);
     const Pixel* centre = runs + Place(0);
-    for (std::int64_t reach = 1; reach <= m_Radius[0]; ++reach) {
-      const std::array<const Pixel*, 3> taps = {runs + Place(reach - 1), centre - reach, centre + reach};
-      m_Picker.Take(taps.data(), taps.size(), wanted.size[0] - 2 * m_Radius[0], runs + Place(reach));
+    for (std::size_t number = 1; number < m_Reaches.size(); ++number) {
+      m_Taps.assign(1, runs + Place(number - 1));
+      for (std::int64_t reach = m_Reaches[number - 1] + 1; reach <= m_Reaches[number]; ++reach) {
+        m_Taps.push_back(centre - reach);
+        m_Taps.push_back(centre + reach);
+      }
+      m_Picker.Take(m_Taps.data(), m_Taps.size(), wanted.size[0] - 2 * m_Radius[0], runs + Place(number));
     }
   }
 
@@ -74,6 +94,7 @@ private:
   const Task& m_Task;
   Picker<Pixel> m_Picker;
   std::vector<std::vector<Tap>> m_Planes;
+  std::vector<std::int64_t> m_Reaches;
   RowBuffer<Pixel> m_Runs;
   std::vector<Pixel*> m_Ring; ///< The runs of the last rows, the oldest first.
   std::vector<const Pixel*> m_Taps;
@@ -83,9 +104,10 @@ private:
 
 void Run(const RoundExtremum& extremum, const Task& task, const Threads& threads) {
   const auto [x, y, z] = extremum.shape.radius;
-  const auto width = static_cast<std::int64_t>((z == 0 ? 8192 : 2048) / task.output.format.Bytes());
-  const std::vector<Box> tiles = Split(
-      task.box, {width, std::max<std::int64_t>(32, 4 * y), z == 0 ? 1 : std::max<std::int64_t>(32, 4 * z)});
+  // The runs of the rows in reach should stay in the nearest cache.
+  const auto width = static_cast<std::int64_t>((z == 0 && y <= 2 ? 8192 : 2048) / task.output.format.Bytes());
+  const std::vector<Box> tiles = Split(task.box, {width, std::max<std::int64_t>(z == 0 ? 64 : 32, 4 * y),
+                                                  z == 0 ? 1 : std::max<std::int64_t>(32, 4 * z)});
   VisitPixelType(task.output.format.type, [&](auto zero) {
     ForEachPiece<RoundWorker<decltype(zero)>>(tiles, extremum, task, threads);
   });
