@@ -92,16 +92,10 @@ bool Gather::IsAffine() const {
   });
 }
 
-Triple Gather::Held(const Extent& pixel) const {
-  const Triple index = ToTriple(pixel);
-  return {std::min(index[0], lastIndex[0]), std::min(index[1], lastIndex[1]),
-          std::min(index[2], lastIndex[2])};
-}
-
 Triple Gather::IndexOf(const Triple& index) const {
   Triple point = toPoint(index);
   for (const Move& move : moves) {
-    point = Moved(move, point);
+    point = move.kind == Move::Kind::Affine ? Moved(move, point) : point;
   }
   return sampling.isInFloat ? NearestFloats(toIndex(point)) : toIndex(point);
 }

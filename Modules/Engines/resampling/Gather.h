@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <vector>
 
@@ -81,9 +82,13 @@ struct Gather {
   bool IsAffine() const;
 
   /// The continuous index that an output pixel takes its point from.
-  Triple Held(const Extent& pixel) const;
+  Triple Held(const Extent& pixel) const {
+    const Triple index = ToTriple(pixel);
+    return {std::min(index[0], lastIndex[0]), std::min(index[1], lastIndex[1]),
+            std::min(index[2], lastIndex[2])};
+  }
 
-  /// The input index of a continuous output index, if IsAffine().
+  /// The input index of a continuous output index, as the affine moves alone give it.
   Triple IndexOf(const Triple& index) const;
 
   /// A part of the input that has all that `box` reads, if IsAffine(). Its size hardly depends on where `box`

@@ -4,8 +4,8 @@
 #include "Backends/CPU/Tiles.h"
 #include "Engines/resampling/AlignedSampler.h"
 #include "Engines/resampling/ClassSampler.h"
-#include "Engines/resampling/Displacement.h"
 #include "Engines/resampling/Gather.h"
+#include "Engines/resampling/IndexFinder.h"
 
 namespace voxa::detail::cpu {
 namespace {
@@ -15,11 +15,12 @@ std::int64_t LookAhead(const Gather& gather, const Box& input) {
   Triple next{};
   next[gather.sampling.dimension - 1] = 1;
   const Triple from = gather.IndexOf({});
-  const Triple to = gather.IsAffine() ? gather.IndexOf(next) : from;
+  const Triple to = gather.IndexOf(next);
+  const double distance = gather.sampling.dimension == 2 ? 8 : 3;
   Extent index = input.start;
   for (int axis = 0; axis < 3; ++axis) {
     const double step = to[axis] - from[axis];
-    index[axis] += std::abs(step) < 100 ? std::llround(3 * step) : 0;
+    index[axis] += std::abs(step) < 100 ? std::llround(distance * step) : 0;
   }
   return input.Offset(index);
 }
@@ -44,7 +45,7 @@ public:
         m_Source{gather.sampling, task.inputs[0], gather.FirstClass(task.bounds),
                  LookAhead(gather, task.inputs[0].box)},
         m_Writer(task, kSampleRun),
-        m_Shares(largestPiece[0], 1),
+        m_Finder(gather, task, largestPiece[0]),
         m_Values(kSampleRun, task.output.format.components + 1) {
     m_Source.image.box = gather.FirstClass(m_Source.image.box);
     for (int component = 0; component < task.output.format.components; ++component) {
@@ -54,16 +55,20 @@ public:
       m_Classes.emplace(m_Source, gather.classes);
     }
     if (FollowsLines(gather, task) && gather.sampling.interpolation == Interpolation::Linear &&
-        !gather.extrapolates && AlignedSampler::Suits(LineOf(task.box.start))) {
+        !gather.extrapolates && AlignedSampler::Suits(m_Finder.LineOf(task.box.start))) {
       m_Aligned.emplace(m_Source, largestPiece[0], largestPiece[1]);
     }
   }
 
   void operator()(const Box& piece) {
-    const Box& bounds = m_Gather.bounds;
-    for (std::int64_t i = 0; i < piece.size[0]; ++i) {
-      const double x = std::min(static_cast<double>(piece.start[0] + i), m_Gather.lastIndex[0]);
-      m_Shares[0][i] = (x - static_cast<double>(bounds.start[0])) / static_cast<double>(bounds.size[0]);
+    m_Finder.Begin(piece);
+    if (const std::int64_t rows = HasShortRows(piece) ? m_Finder.RowsAtOnce(piece) : 0) {
+      for (const Box& part : Split(piece, {piece.size[0], rows, 1})) {
+        m_Finder.FindRows(part, m_Indices);
+        FindValues(part.start, part.Pixels());
+        m_Writer.WriteInCache(m_Components.data(), part.Pixels(), m_Task.output.At(part.start));
+      }
+      return;
     }
     if (m_Aligned) {
       m_Aligned->Forget();
@@ -72,8 +77,13 @@ public:
   }
 
 private:
+  /// Whether its rows are faster together, as one run.
+  bool HasShortRows(const Box& piece) const {
+    return piece.size[0] <= (m_Aligned ? 5 : 20) && !m_Classes && !m_Gather.givesShift;
+  }
+
   void FillRow(const Extent& row, std::int64_t width) {
-    Line line = m_IsAffine ? LineOf(row) : Line{};
+    Line line = m_IsAffine ? m_Finder.LineOf(row) : Line{};
     if (m_Aligned && AlignedSampler::Suits(line)) {
       const double* const values = m_Aligned->Sample(line, width);
       return m_Writer.WriteInCache(&values, width, m_Task.output.At(row));
@@ -82,14 +92,17 @@ private:
     const bool isAlongRow =
         m_IsAffine && m_Classes &&
         ClassSampler::SuitsRow({line.span[0] / whole, line.span[1] / whole, line.span[2] / whole});
+    const double* const shares = line.shares;
     for (std::int64_t done = 0; done < width; done += kSampleRun) {
-      line.shares = m_Shares[0] + done;
+      line.shares = m_IsAffine ? shares + done : nullptr;
       const Extent first = {row[0] + done, row[1], row[2]};
       const std::int64_t count = std::min(kSampleRun, width - done);
+      PrefetchAhead(m_Task.output, first, count);
       if (m_ReadsLines && ReadLine(line, first, count)) {
         continue;
       }
-      m_IsAffine ? m_Samples.spread(line, m_Axes, count, m_Indices.Get()) : MoveEach(first, count);
+      m_IsAffine ? m_Samples.spread(line, m_Axes, count, m_Indices.Get())
+                 : m_Finder.MoveEach(first, count, m_Indices);
       if (isAlongRow) {
         m_Classes->ChooseAlongRow(m_Indices, line.start, count, m_Components[0]);
       } else {
@@ -143,38 +156,6 @@ private:
     }
   }
 
-  /// The input index where a row of the whole output starts, and how far that moves along it.
-  Line LineOf(const Extent& row) const {
-    const Box& bounds = m_Gather.bounds;
-    const Triple held = m_Gather.Held(row);
-    const Triple start = m_Gather.IndexOf({static_cast<double>(bounds.start[0]), held[1], held[2]});
-    const Triple end = m_Gather.IndexOf({static_cast<double>(bounds.End(0)), held[1], held[2]});
-    const Triple span = {end[0] - start[0], end[1] - start[1], end[2] - start[2]};
-    return {start, m_Gather.sampling.isInFloat ? NearestFloats(span) : span, m_Shares[0]};
-  }
-
-  void MoveEach(const Extent& first, std::int64_t count) const {
-    const Places points = m_Indices.Get();
-    m_Samples.lay(m_Gather.toPoint, m_Axes, first, count, points);
-    for (Extent pixel = {first[0] + count - 1, first[1], first[2]};
-         pixel[0] >= first[0] && m_Gather.Held(pixel) != ToTriple(pixel); --pixel[0]) {
-      m_Indices.Set(pixel[0] - first[0], m_Gather.toPoint(m_Gather.Held(pixel)));
-    }
-    std::size_t field = 0;
-    for (const Move& move : m_Gather.moves) {
-      if (move.kind != Move::Kind::Affine) {
-        Displace(move, m_Task.inputs[++field], first, count, points);
-      } else if (!move.isInFloat) {
-        m_Samples.map(move.map, m_Axes, points, count, points);
-      } else {
-        for (std::int64_t i = 0; i < count; ++i) {
-          m_Indices.Set(i, Moved(move, m_Indices.At(i)));
-        }
-      }
-    }
-    m_Samples.map(m_Gather.toIndex, m_Axes, points, count, points);
-  }
-
   const SampleFunctions& m_Samples = SampleRows();
   const Gather& m_Gather;
   const Task& m_Task;
@@ -184,7 +165,7 @@ private:
   bool m_CopiesLines = CopiesPixels(m_Gather.sampling, m_Task);
   Source m_Source;
   RowWriter<double> m_Writer;
-  RowBuffer<double> m_Shares; ///< How far along its row each pixel is.
+  IndexFinder m_Finder;
   PlaceBuffer m_Indices;
   RowBuffer<double> m_Values; ///< A spare row, and then the components.
   std::vector<double*> m_Components;
@@ -196,7 +177,12 @@ private:
 
 void Run(const Gather& gather, const Task& task, const Threads& threads) {
   // Bricks, since neighbouring rows and slices read the same pixels, however the input is turned.
-  ForEachPiece<GatherWorker>(Split(task.box, {4 * kSampleRun, 32, 16}), gather, task, threads);
+  const Extent& size = task.box.size;
+  const Extent brick =
+      gather.sampling.dimension == 2
+          ? Extent{16 * kSampleRun, std::clamp<std::int64_t>(size[1] / PiecesFor(threads.count), 16, 128), 1}
+          : Extent{4 * kSampleRun, std::max<std::int64_t>(32, 4 * kSampleRun / size[0]), 16};
+  ForEachPiece<GatherWorker>(Split(task.box, brick), gather, task, threads);
 }
 
 } // namespace voxa::detail::cpu

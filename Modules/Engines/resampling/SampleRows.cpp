@@ -53,12 +53,13 @@ HWY_INLINE Reals Mix(Reals a, Reals b, Reals fraction) {
 template <typename Pixel>
 using WordRows = std::array<std::array<std::uint64_t, kSampleRun>, std::is_same_v<Pixel, double> ? 2 : 1>;
 
-/// Where a lane's word is kept among those of its vector. Pairs of floats are converted as they are loaded,
-/// half a vector of words at a time, and this order lets interleaving the halves take the pairs apart.
+/// The lane whose word is kept at a place among those of its vector. Pairs of floats are converted as they
+/// are loaded, half a vector of words at a time, and this order lets interleaving the halves take the pairs
+/// apart.
 template <typename Pixel, std::size_t Rows>
-HWY_INLINE std::size_t PlaceOfLane(std::size_t lane) {
-  return std::is_same_v<Pixel, float> && Rows > 1 ? lane % 2 * (hn::Lanes(Tag<double>()) / 2) + lane / 2
-                                                  : lane;
+HWY_INLINE std::size_t LaneAt(std::size_t place) {
+  const std::size_t half = DivideUp(hn::Lanes(Tag<double>()), 2);
+  return std::is_same_v<Pixel, float> && Rows > 1 ? place % half * 2 + place / half : place;
 }
 
 template <typename Pixel>
@@ -247,13 +248,13 @@ bool InterpolateAs(const Source& source, const Cells& cells, double* HWY_RESTRIC
   const Prefetcher prefetcher(source);
   for (std::size_t i = cells.begin; i < end; i += hn::Lanes(d)) {
     prefetcher.After(cells.offsets[i]);
-    for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
-      const std::int64_t offset = cells.offsets[i + lane];
+    for (std::size_t place = 0; place < hn::Lanes(d); ++place) {
+      const std::int64_t offset = cells.offsets[i + LaneAt<Pixel, Rows>(place)];
       for (std::size_t row = 0; row < Rows; ++row) {
         for (std::size_t part = 0; part < (Rows == 1 ? 1 : words[row].size()); ++part) {
           hwy::UnsignedFromSize<kBytes> word = 0;
           std::memcpy(&word, corners[row] + offset + part * kBytes, kBytes);
-          words[row][part][i + PlaceOfLane<Pixel, Rows>(lane)] = word;
+          words[row][part][i + place] = word;
         }
       }
     }

@@ -26,7 +26,8 @@ struct Source {
   std::int64_t ahead = 0; ///< The pixels this far on in memory will probably be read soon.
 };
 
-/// The indices `start + share * span`, for a row of shares that do not fall.
+/// The indices `start + share * span`, for a row of shares that do not fall. `start` and `span` are those of
+/// a whole row of the output.
 struct Line {
   Triple start;
   Triple span;
