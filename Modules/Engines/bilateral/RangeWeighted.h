@@ -10,6 +10,9 @@ namespace voxa::detail {
 /// An average whose weights fall off with distance, and with the difference from the centre pixel. The edge
 /// pixel repeats.
 struct RangeWeighted {
+  /// The table samples a Gaussian evenly, from its peak of 1 up to so many sigmas.
+  static constexpr double kSigmas = 4;
+
   Extent radius{};
   std::array<std::vector<double>, 3> weights; ///< 2 * radius + 1 for each axis.
   /// A difference below `cutOff` takes the entry `floor(difference * IndexScale())`, with both the difference
@@ -22,7 +25,8 @@ struct RangeWeighted {
 };
 
 inline EngineFacts FactsOf(const RangeWeighted& window) {
-  return {{Window{window.radius}}, 14 * WindowPixels(window.radius), window.arithmetic};
+  const double stepsOfTap = window.arithmetic == PixelType::Float32 ? 9 : 14;
+  return {{Window{window.radius}}, stepsOfTap * WindowPixels(window.radius), window.arithmetic};
 }
 
 namespace cpu {

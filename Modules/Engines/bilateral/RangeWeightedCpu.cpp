@@ -5,18 +5,16 @@
 namespace voxa::detail::cpu {
 namespace {
 
-/// It works in double whatever the arithmetic, since the table's index needs that, and looking it up is the
-/// cost.
+/// The rows are in double whatever the arithmetic, since the table's index needs that.
 class RangeWorker {
 public:
   RangeWorker(const RangeWeighted& window, const Task& task, const Extent& largestTile)
       : m_Window(window),
         m_Output(task.output),
-        m_Input(task.inputs[0], largestTile, window.radius, Border::Clamp, 1),
-        m_Result(largestTile[0], 1),
-        m_Table(window.table) {
-    m_Table.push_back(0);
-  }
+        m_Input(task.inputs[0],
+                {RoundUp(largestTile[0], kVectorBytes / sizeof(float)), largestTile[1], largestTile[2]},
+                window.radius, Border::Clamp, 1),
+        m_Result(largestTile[0], 1) {}
 
   void operator()(const Box& tile) {
     const Extent& radius = m_Window.radius;
@@ -31,7 +29,7 @@ public:
           m_Lines.push_back(m_Input.Row(line, slice));
         }
       }
-      RangeWeightedRows().average(m_Window, m_Table.data(), m_Lines.data(), tile.size[0], m_Result[0]);
+      RangeWeightedRows().average(m_Window, m_Lines.data(), tile.size[0], m_Result[0]);
       const double* result = m_Result[0];
       Rows<double>().store(&result, tile.size[0], m_Output.format,
                            m_Output.At({tile.start[0], tile.start[1] + top, z}));
@@ -43,7 +41,6 @@ private:
   const Volume& m_Output;
   TileWindow<double> m_Input;
   RowBuffer<double> m_Result;
-  std::vector<double> m_Table;
   std::vector<const double*> m_Lines;
 };
 

@@ -46,7 +46,6 @@ Operation Median(const ImageFacts& images, const Extent& radius) {
 }
 
 Operation Bilateral(const ImageFacts& images, const BilateralParameters& parameters) {
-  constexpr double kRangeMu = 4; // Stock has no setter for it.
   constexpr std::size_t kMostSamples = 1 << 20;
   if (!(parameters.rangeSigma > 1e-150 && parameters.rangeSigma < 1e150) || parameters.rangeSamples == 0) {
     throw Error("the range sigma and the number of its samples must be greater than zero, and finite");
@@ -75,7 +74,7 @@ Operation Bilateral(const ImageFacts& images, const BilateralParameters& paramet
   RequireCountable(window.radius);
 
   // Constant factors of the weights cancel out.
-  window.cutOff = kRangeMu * parameters.rangeSigma;
+  window.cutOff = RangeWeighted::kSigmas * parameters.rangeSigma; // Stock has no setter for the factor.
   const double step = window.cutOff / static_cast<double>(parameters.rangeSamples);
   double difference = 0;
   while (window.table.size() < parameters.rangeSamples) {
