@@ -91,6 +91,17 @@ TEST_CASE("Recursive Gaussian matches stock on lines that a device cuts into seg
   });
 }
 
+TEST_CASE("Recursive Gaussian matches stock on short rows", "[recursive]") {
+  Random random(1);
+  for (const Extent& size : {Extent{5, 300, 4}, {4, 5, 400}, {12, 20, 90}}) {
+    const Trial trial =
+        WholeTrial("short rows", RandomPicture(random, 3, PixelType::Float32, {{{}, size}}, Content::Noise));
+    for (int axis = 0; axis < 3; ++axis) {
+      CheckRecursive<Typed<Float>>(trial, {axis, axis, 1.5, false, random.Chance(0.5)});
+    }
+  }
+}
+
 TEST_CASE("Recursive Gaussian matches stock in each kernel", "[recursive][each-kernel]") {
   for (int axis = 0; axis < 3; ++axis) {
     CheckRecursive<Float>(SmallTrial(3, PixelType::Float32), {axis, axis, 2});

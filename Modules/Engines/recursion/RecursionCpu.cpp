@@ -14,6 +14,7 @@ namespace {
 /// The lines that are filtered side by side, each as a column of a strip that stays in the cache.
 constexpr std::int64_t kColumns = 128;
 constexpr std::int64_t kTransposedColumns = 16;
+constexpr std::int64_t kLongestShortRow = 12;
 
 /// Each of these filters the first `count` columns of a strip in place.
 template <typename Work>
@@ -104,6 +105,25 @@ private:
   SplinePrefilter::Start m_Start;
 };
 
+/// Whether rows are so short that a strip takes all that it has in a slice at once. They must follow each
+/// other in memory.
+bool HasShortRows(const Task& task) {
+  const std::int64_t width = task.box.size[0];
+  return width <= kLongestShortRow && task.inputs[0].box.size[0] == width && task.output.box.size[0] == width;
+}
+
+/// The largest part of a piece that a strip holds.
+Extent StripSize(int axis, const Extent& piece, bool hasShortRows) {
+  Extent size = {std::min(kColumns, piece[0]), 1, 1};
+  if (axis == 0) {
+    size[1] = hasShortRows ? kColumns : kTransposedColumns;
+  } else if (hasShortRows) {
+    size[3 - axis] = std::min(kColumns / piece[0], piece[3 - axis]);
+  }
+  size[axis] = piece[axis];
+  return size;
+}
+
 template <typename Work, template <typename> class Columns>
 class LineWorker {
 public:
@@ -113,29 +133,61 @@ public:
         m_Input(task.inputs[0]),
         m_Output(task.output),
         m_Length(task.box.size[engine.axis]),
-        m_Strip(engine.axis == 0 ? kTransposedColumns : std::min(kColumns, largestPiece[0]),
-                RoundUp(m_Length, 4)),
-        m_Lines(m_Length, engine.axis == 0 ? kTransposedColumns : 0),
+        m_HasShortRows(HasShortRows(task)),
+        m_Size(StripSize(m_Axis, largestPiece, m_HasShortRows)),
+        m_Strip(m_Size[0] * m_Size[1] * m_Size[2] / m_Length, RoundUp(m_Length, 4)),
+        m_Lines(m_HasShortRows ? m_Size[0] * m_Size[1] : m_Length, m_HasShortRows ? 1
+                                                                   : m_Axis == 0  ? kTransposedColumns
+                                                                                  : 0),
         m_Writer(task, m_Length),
         m_Columns(engine, m_Length) {}
 
   void operator()(const Box& piece) const {
-    Extent limit = {kColumns, 1, 1};
-    limit[m_Axis] = m_Length;
-    limit[1] = m_Axis == 0 ? kTransposedColumns : limit[1];
-    for (std::int64_t z = piece.start[2]; z < piece.End(2); z += limit[2]) {
-      for (std::int64_t y = piece.start[1]; y < piece.End(1); y += limit[1]) {
-        for (std::int64_t x = piece.start[0]; x < piece.End(0); x += limit[0]) {
-          const Box strip = Intersect({{x, y, z}, limit}, piece);
-          m_Axis == 0 ? FilterAlongRows(strip) : FilterAcrossRows(strip);
+    for (std::int64_t z = piece.start[2]; z < piece.End(2); z += m_Size[2]) {
+      for (std::int64_t y = piece.start[1]; y < piece.End(1); y += m_Size[1]) {
+        for (std::int64_t x = piece.start[0]; x < piece.End(0); x += m_Size[0]) {
+          const Box strip = Intersect({{x, y, z}, m_Size}, piece);
+          if (m_HasShortRows && m_Axis != 2) {
+            FilterShortRows(strip);
+          } else {
+            m_Axis == 0 ? FilterAlongRows(strip) : FilterAcrossRows(strip);
+          }
         }
       }
     }
   }
 
 private:
-  void FilterAcrossRows(const Box& strip) const {
+  void FilterShortRows(const Box& strip) const {
     const std::int64_t width = strip.size[0];
+    const std::int64_t count = width * strip.size[1];
+    const Extent steps = m_Axis == 0 ? Extent{m_Strip.Pitch(), 1, 0} : Extent{1, m_Strip.Pitch(), width};
+    Work* const slice = m_Lines[0];
+    const auto forEachPair = [&](std::int64_t z, const auto& visit) {
+      for (std::int64_t x = 0; x < width; ++x) {
+        Work* inStrip = m_Strip[0] + x * steps[0] + z * steps[2];
+#pragma GCC unroll 4
+        for (std::int64_t i = x; i < count; i += width, inStrip += steps[1]) {
+          visit(slice[i], *inStrip);
+        }
+      }
+    };
+    const auto firstOf = [&](std::int64_t z) {
+      return Extent{strip.start[0], strip.start[1], strip.start[2] + z};
+    };
+    for (std::int64_t z = 0; z < strip.size[2]; ++z) {
+      m_Rows.load(m_Input.At(firstOf(z)), m_Input.format.type, count, m_Columns.InputScale(), slice);
+      forEachPair(z, [](Work inSlice, Work& inStrip) { inStrip = inSlice; });
+    }
+    m_Columns(m_Strip, strip.Pixels() / m_Length);
+    for (std::int64_t z = 0; z < strip.size[2]; ++z) {
+      forEachPair(z, [](Work& inSlice, Work inStrip) { inSlice = inStrip; });
+      m_Writer.WriteInCache(&slice, count, m_Output.At(firstOf(z)));
+    }
+  }
+
+  void FilterAcrossRows(const Box& strip) const {
+    const std::int64_t width = strip.Pixels() / m_Length;
     const auto firstOf = [&](std::int64_t i) {
       Extent index = strip.start;
       index[m_Axis] += i;
@@ -177,6 +229,8 @@ private:
   const Volume& m_Input;
   const Volume& m_Output;
   std::int64_t m_Length;
+  bool m_HasShortRows;
+  Extent m_Size; ///< Of the box that the strip holds.
   RowBuffer<Work> m_Strip;
   RowBuffer<Work> m_Lines;
   RowWriter<Work> m_Writer;
