@@ -107,6 +107,15 @@ TEST_CASE("Each label's statistics are stock's", "[labels]") {
   });
 }
 
+TEST_CASE("Each label's statistics are stock's on short rows", "[labels]") {
+  Random random(1);
+  for (const Extent& size : {Extent{3, 300, 6}, {1, 129, 2}, {16, 140, 1}}) {
+    for (const auto& [shape, name] : kShapes) {
+      CheckLabelStatistics(ShapeTrial(random, 3, PixelType::UInt32, shape, 255, size), random);
+    }
+  }
+}
+
 TEST_CASE("Overlaps and Hausdorff distances are stock's", "[labels]") {
   ForEachShape(3, PixelType::UInt8, 3, [](Trial trial, Random& random) {
     Picture other = ShapeTrial(random, 3, PixelType::UInt8, Shape::Blobs, 3, trial.input.box.size).input;

@@ -65,6 +65,15 @@ private:
   std::vector<Record> m_Records;
 };
 
+template <typename Pixel, typename Value>
+void CopyColumn(const Volume& volume, const Extent& first, std::int64_t count, Value* out) {
+  const auto* const pixels = reinterpret_cast<const Pixel*>(volume.At(first));
+  const std::int64_t width = volume.box.size[0];
+  for (std::int64_t i = 0; i < count; ++i) {
+    out[i] = pixels[i * width];
+  }
+}
+
 /// Each block has the running sums of a few labels. They are rounded to whole numbers when they join a
 /// record, and since when that happens depends on the block alone, the result repeats.
 class SumsWorker {
@@ -78,6 +87,9 @@ public:
     std::fill_n(m_Output, piece.size[0], 0);
     const Box pixels = m_Sums.PixelsOf(piece);
     VisitPixelType(m_Task.inputs[0].format.type, [&](auto zero) {
+      if (m_Sums.region.size[0] <= kLongestShortRow && pixels.size[1] > 4 * pixels.size[0]) {
+        return MeasureColumns<decltype(zero)>(pixels);
+      }
       ForEachRow(pixels, [&](const Extent& first) { MeasureRow<decltype(zero)>(first, pixels.size[0]); });
     });
     for (std::int64_t slot = 0; slot < piece.size[0] * kSlots; ++slot) {
@@ -88,6 +100,7 @@ public:
   void Finish() const { m_Records.FlushAll(); }
 
 private:
+  static constexpr std::int64_t kLongestShortRow = 16;
   static constexpr std::int64_t kSlots = 16;        // Of a block.
   static constexpr std::int64_t kMostPixels = 4096; // Of a running sum, whose rounding error grows with them.
 
@@ -95,7 +108,7 @@ private:
     double label = NAN;
     std::int64_t place = -1;
     std::int64_t pixels = 0;
-    Extent sums{}; ///< Of the indices; along x, twice that.
+    Extent sums{}; ///< Of the indices, doubled.
     Extent first{};
     Extent last{};
     RunSums values{};
@@ -103,41 +116,63 @@ private:
 
   template <typename Pixel>
   void MeasureRow(const Extent& first, std::int64_t count) {
-    const Volume& input = m_Task.inputs[0];
-    const auto* const labels = reinterpret_cast<const Pixel*>(input.At(first));
     for (const Volume& read : m_Task.inputs) {
       PrefetchAhead(read, first, count);
     }
-    const bool hasValues = m_Task.inputs.size() > 1;
-    const bool isShape = m_Sums.scalings.empty();
-    const double* const values = m_Values[0];
-    if (hasValues) {
+    if (m_HasValues) {
       m_Load(m_Task.inputs[1].At(first), m_Task.inputs[1].format.type, count, 1, m_Values[0]);
     }
+    MeasureLine<0>(reinterpret_cast<const Pixel*>(m_Task.inputs[0].At(first)), first, count);
+  }
+
+  /// For one block whose rows are short.
+  template <typename Pixel>
+  void MeasureColumns(const Box& block) {
+    std::array<Pixel, LabelSums::kBlock[1]> labels{};
+    const std::int64_t count = block.size[1];
+    for (Extent first = block.start; first[2] < block.End(2); ++first[2]) {
+      for (first[0] = block.start[0]; first[0] < block.End(0); ++first[0]) {
+        CopyColumn<Pixel>(m_Task.inputs[0], first, count, labels.data());
+        if (m_HasValues) {
+          VisitPixelType(m_Task.inputs[1].format.type, [&](auto zero) {
+            CopyColumn<decltype(zero)>(m_Task.inputs[1], first, count, m_Values[0]);
+          });
+        }
+        MeasureLine<1>(labels.data(), first, count);
+      }
+    }
+  }
+
+  /// The line runs along `Axis`, and m_Values has its values.
+  template <int Axis, typename Pixel>
+  void MeasureLine(const Pixel* labels, const Extent& first, std::int64_t count) {
+    const bool isShape = m_Sums.scalings.empty();
+    const double* const values = m_Values[0];
     const Extent& origin = m_Sums.region.start;
     const Extent start = {first[0] - origin[0], first[1] - origin[1], first[2] - origin[2]};
-    ForEachLabelRun(
-        m_Rows, input.At(first), input.format.type, count, true, [&](std::int64_t begin, std::int64_t end) {
-          const std::uint32_t hash = ConvertPixel<std::uint32_t>(labels[begin]) * 2654435761U >> 28;
-          const std::int64_t slot = begin / kWordPixels * kSlots + hash;
-          Running& running = m_Running[slot];
-          if (running.label != labels[begin] || running.pixels > kMostPixels) {
-            Open(slot, labels[begin]);
-          }
-          const std::int64_t length = end - begin;
-          running.pixels += length;
-          for (int axis = 0; isShape && axis < 3; ++axis) {
-            const std::int64_t from = start[axis] + (axis == 0 ? begin : 0);
-            const std::int64_t to = from + (axis == 0 ? length - 1 : 0);
-            running.sums[axis] += (axis == 0 ? from + to : from) * length;
-            running.first[axis] = std::min(running.first[axis], from);
-            running.last[axis] = std::max(running.last[axis], to);
-          }
-          if (hasValues && running.place >= 0) {
-            (std::isnan(running.values.scale) ? m_Rows.bound : m_Rows.measure)(values + begin, length,
-                                                                               running.values);
-          }
-        });
+    ForEachLabelRun(m_Rows, reinterpret_cast<const std::byte*>(labels), m_Task.inputs[0].format.type, count,
+                    Axis == 0, [&](std::int64_t begin, std::int64_t end) {
+                      const std::uint32_t hash =
+                          ConvertPixel<std::uint32_t>(labels[begin]) * 2654435761U >> 28;
+                      const std::int64_t slot = (Axis == 0 ? begin / kWordPixels * kSlots : 0) + hash;
+                      Running& running = m_Running[slot];
+                      if (running.label != labels[begin] || running.pixels > kMostPixels) {
+                        Open(slot, labels[begin]);
+                      }
+                      const std::int64_t length = end - begin;
+                      running.pixels += length;
+                      for (int axis = 0; isShape && axis < 3; ++axis) {
+                        const std::int64_t from = start[axis] + (axis == Axis ? begin : 0);
+                        const std::int64_t to = from + (axis == Axis ? length - 1 : 0);
+                        running.sums[axis] += (from + to) * length;
+                        running.first[axis] = std::min(running.first[axis], from);
+                        running.last[axis] = std::max(running.last[axis], to);
+                      }
+                      if (m_HasValues && running.place >= 0) {
+                        (std::isnan(running.values.scale) ? m_Rows.bound : m_Rows.measure)(
+                            values + begin, length, running.values);
+                      }
+                    });
   }
 
   void Open(std::int64_t slot, double label) {
@@ -167,7 +202,7 @@ private:
       record.sums[LabelSums::kPixels] += running.pixels;
       record.sums[LabelSums::kValues] += values.known;
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        record.sums[LabelSums::kIndices + axis] += running.sums[axis] / (axis == 0 ? 2 : 1);
+        record.sums[LabelSums::kIndices + axis] += running.sums[axis] / 2;
         record.Raise(2 * axis, running.last[axis]);
         record.Raise(2 * axis + 1, ~running.first[axis]);
       }
@@ -190,6 +225,7 @@ private:
   const decltype(RowFunctions<double>::load) m_Load = Rows<double>().load;
   const LabelSums& m_Sums;
   const Task& m_Task;
+  bool m_HasValues = m_Task.inputs.size() > 1;
   Records m_Records;
   std::uint32_t* m_Output = nullptr;
   std::vector<Running> m_Running{
