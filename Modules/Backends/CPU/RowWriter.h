@@ -13,7 +13,9 @@ public:
   RowWriter(const Task& task, std::int64_t width)
       : m_Format(task.output.format),
         m_Rounds(task.rounds),
-        m_Streams(task.output.Bytes() >= kLeastStreamedBytes && task.output.host != task.inputs[0].host),
+        m_Streams(task.output.Bytes() >= kLeastStreamedBytes &&
+                  width * m_Format.Bytes() >= kLeastStreamedRowBytes &&
+                  task.output.host != task.inputs[0].host),
         m_Converted(width * static_cast<std::int64_t>(m_Format.Bytes()), m_Streams ? 1 : 0) {}
 
   bool Streams() const { return m_Streams; }
@@ -40,6 +42,8 @@ public:
 private:
   /// A smaller output may still be in the cache when it is next read.
   static constexpr std::size_t kLeastStreamedBytes = std::size_t{32} << 20;
+  /// The ends of a row go through the cache anyway, and mixing the two ways is slow.
+  static constexpr std::size_t kLeastStreamedRowBytes = 512;
 
   const RowLibrary& m_Library = CurrentRowLibrary();
   const RowFunctions<Work>& m_Rows = Rows<Work>();

@@ -197,7 +197,11 @@ void SumRows(const Work* const* rows, const Work* weights, std::size_t taps, std
     SumVectors<Weighted>(rows, weights, taps, i, out, zero, zero, zero, zero);
     i += 4 * lanes;
   }
-  for (; i < count; i += lanes) {
+  if (i + lanes < count) {
+    SumVectors<Weighted>(rows, weights, taps, i, out, zero, zero);
+    i += 2 * lanes;
+  }
+  if (i < count) {
     SumVectors<Weighted>(rows, weights, taps, i, out, zero);
   }
 }
