@@ -1,8 +1,8 @@
-#include <cstring>
 #include <utility>
 
 #include "Backends/CPU/Tiles.h"
 #include "Engines/morphology/MaskMorphology.h"
+#include "Engines/morphology/MaskRows.h"
 #include "voxa/detail/HostMemory.h"
 
 namespace voxa::detail::cpu {
@@ -12,46 +12,40 @@ using Word = std::uint64_t;
 using Field = MaskMorphology::Field;
 constexpr std::int64_t kBits = MaskMorphology::kPixelsOfWord;
 
-/// Eight flags of 0 or 1 become a bit each, the first the lowest.
-Word PackFlags(const std::uint8_t* flags) {
-  Word bytes = 0;
-  std::memcpy(&bytes, flags, sizeof bytes);
-  return bytes * 0x0102040810204080 >> 56;
-}
-
-/// The other way, except that a flag that is set may have any value.
-void UnpackFlags(Word bits, std::uint8_t* flags) {
-  const Word bytes = (bits & 0xFF) * 0x0101010101010101 & 0x8040201008040201;
-  std::memcpy(flags, &bytes, sizeof bytes);
-}
-
-/// The field's bits. Each step takes bands of a slice's rows, which a pass treats as one long row.
+/// The field's bits. Each step takes bands of a slice's rows, which it treats as one long row. Empty bits
+/// keep the rows apart, and empty rows the slices.
 class Bits {
 public:
-  Bits(const Field& field, const Threads& threads)
-      : m_Box(field.box),
-        m_Pitch(field.Pitch()),
+  /// No pass reaches further than `radius`.
+  Bits(const Box& box, const Extent& radius, const Threads& threads)
+      : m_Box(box),
+        m_Pitch(DivideUp(box.size[0] + radius[0], kBits)),
+        m_Gap(std::min(radius[1], box.size[1]) * m_Pitch),
+        m_SliceWords(box.size[1] * m_Pitch + m_Gap),
         m_Threads(threads),
-        m_Memory(AllocateHostVolume({PixelType::Float64}, {{}, {m_Pitch, field.Rows(), 2}})),
-        m_Now(reinterpret_cast<Word*>(m_Memory.host)),
-        m_Next(m_Now + m_Pitch * field.Rows()) {}
+        m_Memory(
+            AllocateHostVolume({PixelType::Float64}, {{}, {m_Gap + 2 * box.size[2] * m_SliceWords, 1, 1}})),
+        m_Now(reinterpret_cast<Word*>(m_Memory.host) + m_Gap),
+        m_Next(m_Now + box.size[2] * m_SliceWords) {
+    for (std::int64_t slice = 0; slice <= 2 * box.size[2]; ++slice) {
+      std::fill_n(m_Now + slice * m_SliceWords - m_Gap, m_Gap, 0);
+    }
+    for (std::int64_t word = 0; word < BandRows() * m_Pitch; ++word) {
+      const std::int64_t pixels = std::clamp<std::int64_t>(box.size[0] - word % m_Pitch * kBits, 0, kBits);
+      m_Inside.push_back(pixels == 0 ? 0 : ~Word{0} >> (kBits - pixels));
+    }
+  }
 
   /// `fill(row, flags)` gives a flag for each pixel of a row.
   template <typename Fill>
   void Pack(bool inverts, const Fill& fill) {
     ForEachBand(m_Box, [&](const Box& band) {
-      std::vector<std::uint8_t> flags(m_Pitch * kBits);
-      ForEachRow(band, [&](const Extent& row) {
-        fill(row, flags.data());
-        Word* const words = m_Now + Place(row);
-        for (std::int64_t word = 0; word + 1 < m_Pitch; ++word) {
-          words[word] = 0;
-          for (int bit = 0; bit < kBits; bit += 8) {
-            words[word] |= PackFlags(&flags[word * kBits + bit]) << bit;
-          }
-        }
-        FinishRow(words, inverts, words);
-      });
+      std::vector<std::uint8_t> flags(WordsOf(band) * kBits);
+      ForEachRow(band,
+                 [&](const Extent& row) { fill(row, &flags[(row[1] - band.start[1]) * m_Pitch * kBits]); });
+      Word* const words = m_Now + Place(band.start);
+      m_Rows.pack(flags.data(), WordsOf(band), words);
+      Finish(words, WordsOf(band), inverts, words);
     });
   }
 
@@ -59,21 +53,22 @@ public:
   void Dilate(const RoundShape& shape, bool inverts, const Box& box) {
     const std::vector<MaskMorphology::Level> levels = LevelsOf(shape);
     ForEachBand(Intersect(box, m_Box), [&](const Box& band) {
-      const std::int64_t count = band.size[1] * m_Pitch;
+      const std::int64_t count = WordsOf(band);
       std::vector<Word> soFar(count + 2); // With an empty word at either end.
       std::vector<Word> wider(count + 2);
+      std::vector<const Word*> taps;
       for (const MaskMorphology::Level& level : levels) {
-        for (std::int64_t i = 1; i <= count; ++i) {
-          wider[i] = soFar[i] | soFar[i] << 1 | soFar[i] >> 1 | soFar[i - 1] >> 63 | soFar[i + 1] << 63;
-        }
-        soFar.swap(wider);
+        taps.clear();
         for (const auto& [y, z] : level) {
-          AddRows(band, y, z, &soFar[1]);
+          const std::int64_t slice = band.start[2] + z;
+          if (std::abs(y) < m_Box.size[1] && slice >= m_Box.start[2] && slice < m_Box.End(2)) {
+            taps.push_back(m_Now + Place({0, band.start[1] + y, slice}));
+          }
         }
+        m_Rows.widenAndAdd(&soFar[1], taps.data(), taps.size(), count, &wider[1]);
+        soFar.swap(wider);
       }
-      for (std::int64_t first = 0; first < count; first += m_Pitch) {
-        FinishRow(&soFar[1 + first], inverts, m_Next + Place(band.start) + first);
-      }
+      Finish(&soFar[1], count, inverts, m_Next + Place(band.start));
     });
     std::swap(m_Now, m_Next);
   }
@@ -82,56 +77,50 @@ public:
   template <typename Take>
   void Unpack(const Box& box, const Take& take) const {
     ForEachBand(box, [&](const Box& band) {
-      std::vector<std::uint8_t> flags(m_Pitch * kBits);
+      std::vector<std::uint8_t> flags(WordsOf(band) * kBits);
+      m_Rows.unpack(m_Now + Place(band.start), WordsOf(band), flags.data());
       ForEachRow(band, [&](const Extent& row) {
-        for (std::int64_t word = 0; word + 1 < m_Pitch; ++word) {
-          const Word bits = m_Now[Place(row) + word];
-          for (int bit = 0; bit < kBits; bit += 8) {
-            UnpackFlags(bits >> bit, &flags[word * kBits + bit]);
-          }
-        }
-        take(row, &flags[box.start[0] - m_Box.start[0]]);
+        take(row, &flags[(row[1] - band.start[1]) * m_Pitch * kBits + box.start[0] - m_Box.start[0]]);
       });
     });
   }
 
 private:
+  std::int64_t BandRows() const {
+    constexpr std::int64_t kWordsOfBand = 512;
+    return std::min(DivideUp(kWordsOfBand, m_Pitch), m_Box.size[1]);
+  }
+
+  std::int64_t WordsOf(const Box& band) const { return band.size[1] * m_Pitch; }
+
   template <typename Work>
   void ForEachBand(const Box& box, const Work& work) const {
-    constexpr std::int64_t kWordsOfBand = 1024;
-    const std::vector<Box> bands = Split(box, {box.size[0], DivideUp(kWordsOfBand, m_Pitch), 1});
+    const std::vector<Box> bands = Split(box, {box.size[0], BandRows(), 1});
     ParallelFor(m_Threads, static_cast<std::int64_t>(bands.size()),
                 [&](std::int64_t band, int /*worker*/) { work(bands[band]); });
   }
 
   std::int64_t Place(const Extent& row) const {
-    return ((row[2] - m_Box.start[2]) * m_Box.size[1] + row[1] - m_Box.start[1]) * m_Pitch;
+    return (row[2] - m_Box.start[2]) * m_SliceWords + (row[1] - m_Box.start[1]) * m_Pitch;
   }
 
-  /// Adds to each row of the band the one at this offset, if the field has it.
-  void AddRows(const Box& band, std::int64_t y, std::int64_t z, Word* to) const {
-    const Box moved{{band.start[0], band.start[1] + y, band.start[2] + z}, band.size};
-    if (const Box rows = Intersect(moved, m_Box); !rows.IsEmpty()) {
-      const Word* from = m_Now + Place(rows.start);
-      to += (rows.start[1] - moved.start[1]) * m_Pitch;
-      std::transform(from, from + rows.size[1] * m_Pitch, to, to, std::bit_or());
-    }
-  }
-
-  /// Clears the bits beyond the row's end.
-  void FinishRow(const Word* from, bool inverts, Word* to) const {
+  /// Clears the bits beyond the end of each row of a band.
+  void Finish(const Word* from, std::int64_t count, bool inverts, Word* to) const {
     const Word flip = inverts ? ~Word{0} : 0;
-    std::transform(from, from + m_Pitch - 1, to, [=](Word word) { return word ^ flip; });
-    to[m_Pitch - 2] &= ~Word{0} >> ((m_Pitch - 1) * kBits - m_Box.size[0]);
-    to[m_Pitch - 1] = 0;
+    std::transform(from, from + count, m_Inside.begin(), to,
+                   [=](Word word, Word inside) { return (word ^ flip) & inside; });
   }
 
+  const MaskFunctions& m_Rows = MaskRows();
   Box m_Box;
   std::int64_t m_Pitch;
+  std::int64_t m_Gap;        ///< The empty words before each slice, and after the last.
+  std::int64_t m_SliceWords; ///< With one gap.
   const Threads& m_Threads;
   Volume m_Memory;
   Word* m_Now;
   Word* m_Next;
+  std::vector<Word> m_Inside; ///< The bits of a band that are pixels.
 };
 
 template <typename Pixel>
@@ -145,7 +134,12 @@ void RunAs(const MaskMorphology& morphology, const Task& task, const Threads& th
     return (pixel == key) == isOneLabel;
   };
 
-  Bits bits(field, threads);
+  Extent radius{};
+  for (const MaskMorphology::Pass& pass : morphology.passes) {
+    std::transform(radius.begin(), radius.end(), pass.shape.radius.begin(), radius.begin(),
+                   [](std::int64_t a, std::int64_t b) { return std::max(a, b); });
+  }
+  Bits bits(field.box, radius, threads);
   bits.Pack(morphology.InvertsBefore(0), [&](const Extent& row, std::uint8_t* flags) {
     std::fill_n(flags, field.box.size[0], morphology.marginIsObject);
     if (const Box part = Intersect({row, {field.box.size[0], 1, 1}}, task.bounds); !part.IsEmpty()) {
