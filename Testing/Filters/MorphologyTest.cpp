@@ -183,6 +183,33 @@ TEST_CASE("A small round element matches stock", "[morphology]") {
   }
 }
 
+TEST_CASE("Grey morphology matches stock over several tiles of short rows and of long ones", "[morphology]") {
+  Random random(1);
+  for (const Extent& size : {Extent{24, 70, 35}, {530, 9, 7}}) {
+    const Trial trial =
+        WholeTrial("tiles", RandomPicture(random, 3, PixelType::Float32, {{{}, size}}, Content::Noise));
+    for (const auto& [shape, radius] : {std::pair(Shape::Ball, Extent{3, 2, 1}),
+                                        {Shape::Box, {1, 4, 3}},
+                                        {Shape::Box, {6, 2, 0}},
+                                        {Shape::Box, {0, 25, 0}},
+                                        {Shape::Scattered, {2, 1, 2}}}) {
+      CAPTURE(shape, radius);
+      CheckGrey<GrayscaleErodeImageFilter, Float>(trial, MakeKernel<Float>(shape, radius, random));
+    }
+  }
+}
+
+TEST_CASE("A mask matches stock where its element reaches the end of a word of bits", "[morphology]") {
+  Random random(1);
+  for (const std::int64_t width : {60, 61, 62, 64, 125, 126}) {
+    Trial trial = WholeTrial(
+        "sparse", RandomPicture(random, 3, PixelType::UInt8, {{{}, {width, 600, 2}}}, Content::Noise));
+    std::generate(trial.input.values.begin(), trial.input.values.end(),
+                  [&] { return random.Chance(0.01) ? 3 : 0; });
+    CheckBinary<BinaryDilateImageFilter, Bytes>(trial, Kernel<Bytes>::Ball({{3, 2, 1}}), 3, false);
+  }
+}
+
 TEST_CASE("A mask matches stock under a large ball, as bits or through a distance map", "[morphology]") {
   Random random(1);
   for (const Extent& radius :

@@ -1,6 +1,7 @@
 // Highway compiles this file once for each instruction set.
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "Engines/morphology/Picker.h"
@@ -15,18 +16,17 @@ HWY_BEFORE_NAMESPACE();
 namespace voxa::detail::cpu::HWY_NAMESPACE {
 namespace {
 
-/// Takes a few vectors from `first` on through all the rows, in registers.
-template <bool IsGreatest, std::size_t Vectors, typename Lanes, typename Pixel>
+/// Takes four vectors through all the rows, in registers. Each starts at one of the places.
+template <bool IsGreatest, typename Lanes, typename Pixel>
 HWY_INLINE void FoldBlock(Lanes tag, bool keeps, const Pixel* const* rows, std::size_t taps,
-                          std::size_t first, Pixel* out) {
+                          const std::array<std::size_t, 4>& places, Pixel* out) {
   constexpr Pixel kNeutral =
       IsGreatest ? std::numeric_limits<Pixel>::lowest() : std::numeric_limits<Pixel>::max();
-  const auto place = [&](std::size_t vector) HWY_ATTR { return first + vector % Vectors * hn::Lanes(tag); };
   const auto start = [&](std::size_t vector) HWY_ATTR {
-    return keeps ? hn::LoadU(tag, out + place(vector)) : hn::Set(tag, kNeutral);
+    return keeps ? hn::LoadU(tag, out + places[vector]) : hn::Set(tag, kNeutral);
   };
   const auto pick = [&](auto soFar, const Pixel* row, std::size_t vector) HWY_ATTR {
-    const auto values = hn::LoadU(tag, row + place(vector));
+    const auto values = hn::LoadU(tag, row + places[vector]);
     return IsGreatest ? hn::Max(values, soFar) : hn::Min(values, soFar);
   };
   auto a = start(0);
@@ -39,34 +39,40 @@ HWY_INLINE void FoldBlock(Lanes tag, bool keeps, const Pixel* const* rows, std::
     c = pick(c, rows[tap], 2);
     d = pick(d, rows[tap], 3);
   }
-  hn::StoreU(a, tag, out + place(0));
-  if constexpr (Vectors > 1) {
-    hn::StoreU(b, tag, out + place(1));
-    hn::StoreU(c, tag, out + place(2));
-    hn::StoreU(d, tag, out + place(3));
+  hn::StoreU(a, tag, out + places[0]);
+  hn::StoreU(b, tag, out + places[1]);
+  hn::StoreU(c, tag, out + places[2]);
+  hn::StoreU(d, tag, out + places[3]);
+}
+
+/// For at least one vector of pixels. Taking a pixel twice changes nothing, so the last vectors overlap.
+template <bool IsGreatest, typename Lanes, typename Pixel>
+HWY_INLINE void FoldIn(Lanes tag, bool keeps, const Pixel* const* rows, std::size_t taps, std::size_t count,
+                       Pixel* out) {
+  const std::size_t lanes = hn::Lanes(tag);
+  std::size_t done = 0;
+  for (; done + 4 * lanes <= count; done += 4 * lanes) {
+    FoldBlock<IsGreatest>(tag, keeps, rows, taps, {done, done + lanes, done + 2 * lanes, done + 3 * lanes},
+                          out);
+  }
+  if (done < count) {
+    const auto place = [&](std::size_t vector) { return std::min(done + vector * lanes, count - lanes); };
+    FoldBlock<IsGreatest>(tag, keeps, rows, taps, {place(0), place(1), place(2), place(3)}, out);
   }
 }
 
-/// Taking a pixel twice changes nothing, so the last block overlaps the one before.
 template <bool IsGreatest, typename Pixel>
 void Fold(bool keeps, const std::byte* const* bytes, std::size_t taps, std::size_t count, std::byte* pixels) {
   const auto* const rows = reinterpret_cast<const Pixel* const*>(bytes);
   auto* const out = reinterpret_cast<Pixel*>(pixels);
   const hn::ScalableTag<Pixel> whole;
-  const std::size_t lanes = hn::Lanes(whole);
-  std::size_t done = 0;
-  for (; done + 4 * lanes <= count; done += 4 * lanes) {
-    FoldBlock<IsGreatest, 4>(whole, keeps, rows, taps, done, out);
-  }
-  for (; done < count && count >= lanes; done += lanes) {
-    FoldBlock<IsGreatest, 1>(whole, keeps, rows, taps, std::min(done, count - lanes), out);
-  }
   const hn::CappedTag<Pixel, 16 / sizeof(Pixel)> narrow;
-  for (; done < count && count >= hn::Lanes(narrow); done += hn::Lanes(narrow)) {
-    FoldBlock<IsGreatest, 1>(narrow, keeps, rows, taps, std::min(done, count - hn::Lanes(narrow)), out);
-  }
-  for (; done < count; ++done) {
-    FoldBlock<IsGreatest, 1>(hn::CappedTag<Pixel, 1>(), keeps, rows, taps, done, out);
+  if (count >= hn::Lanes(whole)) {
+    FoldIn<IsGreatest>(whole, keeps, rows, taps, count, out);
+  } else if (count >= hn::Lanes(narrow)) {
+    FoldIn<IsGreatest>(narrow, keeps, rows, taps, count, out);
+  } else {
+    FoldIn<IsGreatest>(hn::CappedTag<Pixel, 1>(), keeps, rows, taps, count, out);
   }
 }
 

@@ -15,16 +15,21 @@ struct Extremum {
   bool isGreatest = true;
   double boundary = 0; ///< Stands for each pixel outside the first input.
   std::vector<Extent> offsets;
+
+  Extent Reach() const {
+    Extent reach{};
+    for (const Extent& offset : offsets) {
+      for (int axis = 0; axis < 3; ++axis) {
+        reach[axis] = std::max(reach[axis], std::abs(offset[axis]));
+      }
+    }
+    return reach;
+  }
 };
 
 inline EngineFacts FactsOf(const Extremum& extremum) {
-  Extent reach{};
-  for (const Extent& offset : extremum.offsets) {
-    for (int axis = 0; axis < 3; ++axis) {
-      reach[axis] = std::max(reach[axis], std::abs(offset[axis]));
-    }
-  }
-  return EngineFacts({Window{reach}}, 4 + static_cast<double>(extremum.offsets.size())).InAnyAxisOrder();
+  return EngineFacts({Window{extremum.Reach()}}, 4 + static_cast<double>(extremum.offsets.size()))
+      .InAnyAxisOrder();
 }
 
 /// The same over a line, at a cost that hardly depends on its length.

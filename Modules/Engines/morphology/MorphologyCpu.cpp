@@ -1,4 +1,5 @@
 #include "Backends/CPU/Tiles.h"
+#include "Engines/morphology/FlatExtremum.h"
 #include "Engines/morphology/Morphology.h"
 #include "Engines/morphology/Picker.h"
 
@@ -65,11 +66,11 @@ public:
       : m_Line(line),
         m_Task(task),
         m_Picker{line.isGreatest, ConvertPixel<Pixel>(line.boundary)},
-        m_Outside(largestStrip[0], m_Picker.boundary),
-        m_Running(largestStrip[0]) {}
+        m_Outside(WidthOf(largestStrip), m_Picker.boundary),
+        m_Running(WidthOf(largestStrip)) {}
 
   void operator()(const Box& strip) {
-    const std::int64_t width = strip.size[0];
+    const std::int64_t width = WidthOf(strip.size);
     const int axis = m_Line.axis;
     const auto along = [&](std::int64_t place) {
       Extent index = strip.start;
@@ -105,6 +106,9 @@ public:
   }
 
 private:
+  /// A strip along z may have several rows, if they follow each other in memory.
+  std::int64_t WidthOf(const Extent& strip) const { return strip[0] * strip[3 - m_Line.axis]; }
+
   const LineExtremum& m_Line;
   const Task& m_Task;
   Picker<Pixel> m_Picker;
@@ -154,9 +158,33 @@ private:
   RowBuffer<Pixel> m_Rows;
 };
 
+/// Up to here it is faster to take every pixel of a line than to take short rows one by one.
+constexpr std::int64_t kLongestFlatRadius = 24;
+
+Extremum ByOffsets(const LineExtremum& line) {
+  Extremum extremum{line.isGreatest, line.boundary, {}};
+  for (std::int64_t offset = -line.radius; offset <= line.radius; ++offset) {
+    extremum.offsets.emplace_back()[line.axis] = offset;
+  }
+  return extremum;
+}
+
 } // namespace
 
 void Run(const Extremum& extremum, const Task& task, const Threads& threads) {
+  // An offset along x leaves the image at one end of each row, and then takes a pass of its own.
+  constexpr int kMostPasses = 8;
+  const auto movesAlongX = [](const Extent& offset) { return offset[0] != 0; };
+  if (HasShortRows(task) ||
+      std::count_if(extremum.offsets.begin(), extremum.offsets.end(), movesAlongX) > kMostPasses) {
+    FlatExtremum flat{extremum.isGreatest, extremum.boundary, extremum.Reach(), {}};
+    for (const Extent& offset : extremum.offsets) {
+      flat.taps.push_back({offset});
+    }
+    if (flat.Fits(task)) {
+      return Run(flat, task, threads);
+    }
+  }
   const std::vector<Box> tiles = Split(task.box, {2048, 16, 32});
   VisitPixelType(task.output.format.type, [&](auto zero) {
     ForEachPiece<ExtremumWorker<decltype(zero)>>(tiles, extremum, task, threads);
@@ -164,7 +192,18 @@ void Run(const Extremum& extremum, const Task& task, const Threads& threads) {
 }
 
 void Run(const LineExtremum& line, const Task& task, const Threads& threads) {
+  const auto hasWholeRows = [&](const Volume& volume) { return volume.box.size[0] == task.box.size[0]; };
+  const bool joinsRows = line.axis == 2 && hasWholeRows(task.inputs[0]) && hasWholeRows(task.output);
+  if (!joinsRows && HasShortRows(task) && line.radius <= kLongestFlatRadius) {
+    return Run(ByOffsets(line), task, threads);
+  }
   Extent limit = {1024, 1, 1};
+  if (joinsRows) {
+    constexpr std::int64_t kStripBytes = 4 << 10;
+    limit[1] =
+        DivideUp(kStripBytes, task.box.size[0] * static_cast<std::int64_t>(task.output.format.Bytes()));
+    limit[1] = task.box.size[0] <= limit[0] ? limit[1] : 1;
+  }
   limit[line.axis] = RoundUp(128, 2 * line.radius + 1); // Whole blocks, and enough strips in 2-D.
   VisitPixelType(task.output.format.type, [&](auto zero) {
     if (line.axis == 0) {

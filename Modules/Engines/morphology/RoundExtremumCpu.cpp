@@ -1,6 +1,7 @@
 #include <set>
 
 #include "Backends/CPU/Tiles.h"
+#include "Engines/morphology/FlatExtremum.h"
 #include "Engines/morphology/Picker.h"
 #include "Engines/morphology/RoundExtremum.h"
 
@@ -100,9 +101,26 @@ private:
   std::vector<const Pixel*> m_Taps;
 };
 
+FlatExtremum Flattened(const RoundExtremum& extremum) {
+  const RoundShape& shape = extremum.shape;
+  FlatExtremum flat{extremum.isGreatest, extremum.boundary, shape.radius, {}, ReachesOf(shape)};
+  ForEachRow(Grow({{}, {1, 1, 1}}, {0, shape.radius[1], shape.radius[2]}), [&](const Extent& row) {
+    const auto run = std::find(flat.runs.begin(), flat.runs.end(), shape.Reach(row[1], row[2]));
+    if (run != flat.runs.end()) {
+      flat.taps.push_back({row, static_cast<std::size_t>(run - flat.runs.begin())});
+    }
+  });
+  return flat;
+}
+
 } // namespace
 
 void Run(const RoundExtremum& extremum, const Task& task, const Threads& threads) {
+  if (HasShortRows(task)) {
+    if (const FlatExtremum flat = Flattened(extremum); flat.Fits(task)) {
+      return Run(flat, task, threads);
+    }
+  }
   const auto [x, y, z] = extremum.shape.radius;
   // The runs of the rows in reach should stay in the nearest cache.
   const auto width = static_cast<std::int64_t>((z == 0 && y <= 2 ? 8192 : 2048) / task.output.format.Bytes());
