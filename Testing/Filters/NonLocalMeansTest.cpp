@@ -1,9 +1,11 @@
-// Where ITK has the filter, it is the reference. Elsewhere its definition is, for Gaussian noise.
+// Where ITK has the filter, it is the reference. Elsewhere its definition is.
 
 #if __has_include(<itkAdaptiveNonLocalMeansDenoisingImageFilter.h>)
 #include <voxa/AdaptiveNonLocalMeansDenoisingImageFilter.h>
 #define VOXA_HAS_STOCK
 #endif
+
+#include <itkDiscreteGaussianImageFilter.h>
 
 #include <cfloat>
 #include <cmath>
@@ -44,6 +46,19 @@ void CheckClose(const Picture& input, const Picture& expected, const Picture& ac
   CHECK(far <= input.values.size() / 1000);
 }
 
+/// What Rician noise of this variance adds to a squared pixel (Koay and Basser, 2006). It is found in float,
+/// as by stock, since where that overflows decides the result.
+float RicianBias(float mean, float variance) {
+  const float ratio = mean * mean / variance;
+  if (ratio > 1000) {
+    return 0;
+  }
+  const auto bessel = [&](int order) { return static_cast<float>(std::cyl_bessel_i(order, ratio / 4.0)); };
+  const float sum = (2 + ratio) * bessel(0) + ratio * bessel(1);
+  const float factor = 2 + ratio - static_cast<float>(itk::Math::pi / 8) * std::exp(-ratio / 2) * (sum * sum);
+  return std::isnan(factor) ? 0 : 2 * variance / (std::isinf(factor) ? 1 : factor);
+}
+
 class Definition {
 public:
   Definition(const Picture& image, const NonLocalMeansParameters& parameters)
@@ -75,15 +90,38 @@ public:
                                            [](double sum, const auto& entry) { return sum + entry.second; });
       for (const auto& entry : weights) {
         ForEachPair(centre, entry.first, [&](const Extent& own, const Extent& other) {
-          result.values[Place(own)] += entry.second / total * Value(other) /
+          result.values[Place(own)] += entry.second / total *
+                                       std::pow(Value(other), m_Parameters.isRician ? 2 : 1) /
                                        static_cast<double>(Around(own, m_Parameters.patchRadius).Pixels());
         });
       }
     });
-    return result;
+    return m_Parameters.isRician ? Unbiased(result) : result;
   }
 
 private:
+  /// For 3-D. Each pixel has the level of the last centre whose patch holds it.
+  Picture Unbiased(Picture squares) const {
+    Picture levels = m_Image;
+    std::fill(levels.values.begin(), levels.values.end(), 0);
+    ForEachIndex(m_Image.box, [&](const Extent& centre) {
+      if (Counts(centre)) {
+        const double level = LevelOf(centre);
+        ForEachIndex(Around(centre, m_Parameters.patchRadius),
+                     [&](const Extent& own) { levels.values[Place(own)] = level < FLT_MAX ? level : 0; });
+      }
+    });
+    using Image = itk::Image<float, 3>;
+    const Picture smooth = RunStock<itk::DiscreteGaussianImageFilter<Image, Image>>(
+        WholeTrial("levels", levels), [](auto& filter) { filter.SetVariance(2); });
+    for (std::size_t pixel = 0; pixel < squares.values.size(); ++pixel) {
+      const auto variance = static_cast<float>(smooth.values[pixel]);
+      const double bias = variance > 0 ? RicianBias(m_Means[pixel], variance) : 0;
+      squares.values[pixel] = std::sqrt(std::max(squares.values[pixel] - bias, 0.0));
+    }
+    return squares;
+  }
+
   std::size_t Place(const Extent& pixel) const { return m_Image.box.Offset(pixel); }
   double Value(const Extent& pixel) const { return m_Image.values[Place(pixel)]; }
   double Residual(const Extent& pixel) const { return Value(pixel) - m_Means[Place(pixel)]; }
@@ -113,26 +151,34 @@ private:
     return sum / count;
   }
 
+  bool Counts(const Extent& pixel) const {
+    return Value(pixel) > 0 && std::min(m_Means[Place(pixel)], m_Variances[Place(pixel)]) > 1e-5F;
+  }
+
   bool AreAlike(const Extent& a, const Extent& b) const {
-    const auto counts = [&](const Extent& pixel) {
-      return Value(pixel) > 0 && std::min(m_Means[Place(pixel)], m_Variances[Place(pixel)]) > 1e-5F;
-    };
     const auto isNear = [](float ratio, float threshold) {
       return ratio > threshold && ratio < 1 / threshold;
     };
     const float own = m_Means[Place(a)];
     const float other = m_Means[Place(b)];
-    return a != b && counts(a) && counts(b) && isNear(m_Variances[Place(a)] / m_Variances[Place(b)], 0.5F) &&
+    return a != b && Counts(a) && Counts(b) && isNear(m_Variances[Place(a)] / m_Variances[Place(b)], 0.5F) &&
            (isNear(own / other, 0.95F) || isNear((m_Greatest - own) / (m_Greatest - other), 0.95F));
+  }
+
+  double LevelOf(const Extent& centre) const {
+    double level = FLT_MAX;
+    ForEachIndex(Around(centre, m_Parameters.searchRadius), [&](const Extent& other) {
+      level = AreAlike(centre, other) ? std::min(level, MeanSquare(other, other, 0)) : level;
+    });
+    return level;
   }
 
   std::vector<std::pair<Extent, double>> WeightsOf(const Extent& centre) const {
     std::vector<std::pair<Extent, double>> weights;
-    double level = FLT_MAX;
+    const double level = LevelOf(centre);
     ForEachIndex(Around(centre, m_Parameters.searchRadius), [&](const Extent& other) {
       if (AreAlike(centre, other)) {
         weights.emplace_back(other, MeanSquare(centre, other, 1));
-        level = std::min(level, MeanSquare(other, other, 0));
       }
     });
     double greatest = 0;
@@ -151,7 +197,8 @@ private:
   std::vector<float> m_Variances;
 };
 
-void CheckDefinition(const Trial& trial, const NonLocalMeansParameters& parameters) {
+void CheckDefinition(const Trial& trial, const NonLocalMeansParameters& parameters,
+                     double worstShare = 0.05) {
   const detail::Operation operation =
       NonLocalMeans(FactsOf(trial.input, PixelType::Float32, PixelType::Float32), parameters, std::nullopt);
   const Picture expected = Definition(trial.input, parameters).Result();
@@ -163,7 +210,7 @@ void CheckDefinition(const Trial& trial, const NonLocalMeansParameters& paramete
     CheckClose(trial.input, expected, run.result);
     return std::pair(std::move(run.result), run.report);
   };
-  CheckBackends(subject, trial, expected, Contract::OfRange(trial.input, 0.05));
+  CheckBackends(subject, trial, expected, Contract::OfRange(trial.input, worstShare));
 }
 
 TEST_CASE("Non-local means follow their definition", "[nonlocal]") {
@@ -176,6 +223,13 @@ TEST_CASE("Non-local means follow their definition", "[nonlocal]") {
     const std::int64_t depth = dimension - 2;
     CheckDefinition(trial, {{random.Integer(1, 3), 2, 2 * depth}, {2 - depth, 1, depth}, {1, 1, depth}});
   });
+}
+
+TEST_CASE("Non-local means follow their definition for Rician noise", "[nonlocal]") {
+  // A few of its ratios of signal to noise are near the one at which the bias ends.
+  Random random(1);
+  CheckDefinition(WholeTrial("noisy", Noisy(random, 3, {{{}, {40, 26, 12}}})),
+                  {{2, 2, 2}, {1, 1, 1}, {1, 1, 1}, true}, 1e-3);
 }
 
 TEST_CASE("Non-local means follow their definition in each kernel", "[nonlocal][each-kernel]") {

@@ -23,8 +23,8 @@ namespace {
 /// where it overflows at high ratios, and so is first taken for 1 and then left out.
 Remap RicianFactors() {
   constexpr int kLines = 512;
-  constexpr double kOverflow = 166.1;
-  constexpr double kUnderflow = 207.944;
+  constexpr double kOverflow = 165.348;  // Of the square of `sum`.
+  constexpr double kUnderflow = 205.747; // Of the exponential times pi / 8.
   itk::GaussianOperator<double, 1> bessel;
   const auto factorAt = [&](double square) {
     const double sum =
