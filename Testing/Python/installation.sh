@@ -32,9 +32,10 @@ try() {
 voxa.mean([[1, 2], [3, 4]], backend="opencl")
 assert voxa.last_run().reason == "backend= asked for it", voxa.last_run()'
   if [[ $1 == wheel ]]; then
+    # The manylinux standard leaves these libraries to the system.
     local foreign
     foreign=$(ldd venv/lib/*/site-packages/voxa/{_core*.so,voxa-*helper} | grep '=>' |
-      grep -vE "=> $work/venv/|lib(c|m|dl|pthread|rt|gcc_s|stdc\+\+)\.so" || true)
+      grep -vE "=> $work/venv/|lib(c|m|dl|pthread|rt|gcc_s|stdc\+\+|z|expat)\.so" || true)
     [[ -z $foreign ]] || { echo "The wheel needs: $foreign" >&2 && false; }
   fi
 
