@@ -40,7 +40,8 @@ assert voxa.last_run().reason == "backend= asked for it", voxa.last_run()'
   fi
 
   quietly venv/bin/pip install 'voxa[dask]' -r tests/Utilities/requirements.txt
-  (cd tests && ../venv/bin/pytest -q --disable-warnings -k 'not four_times')
+  # The tests of the formats need the command, which pip does not install.
+  (cd tests && ../venv/bin/pytest Testing/Python -q --disable-warnings -k 'not four_times')
   rm -rf venv cache
 }
 
