@@ -107,17 +107,17 @@ private:
 
 /// Whether rows are so short that a strip takes all that it has in a slice at once. They must follow each
 /// other in memory.
-bool HasShortRows(const Task& task) {
+bool JoinsRows(const Task& task) {
   const std::int64_t width = task.box.size[0];
   return width <= kLongestShortRow && task.inputs[0].box.size[0] == width && task.output.box.size[0] == width;
 }
 
 /// The largest part of a piece that a strip holds.
-Extent StripSize(int axis, const Extent& piece, bool hasShortRows) {
+Extent StripSize(int axis, const Extent& piece, bool joinsRows) {
   Extent size = {std::min(kColumns, piece[0]), 1, 1};
   if (axis == 0) {
-    size[1] = hasShortRows ? kColumns : kTransposedColumns;
-  } else if (hasShortRows) {
+    size[1] = joinsRows ? kColumns : kTransposedColumns;
+  } else if (joinsRows) {
     size[3 - axis] = std::min(kColumns / piece[0], piece[3 - axis]);
   }
   size[axis] = piece[axis];
@@ -133,12 +133,12 @@ public:
         m_Input(task.inputs[0]),
         m_Output(task.output),
         m_Length(task.box.size[engine.axis]),
-        m_HasShortRows(HasShortRows(task)),
-        m_Size(StripSize(m_Axis, largestPiece, m_HasShortRows)),
+        m_JoinsRows(JoinsRows(task)),
+        m_Size(StripSize(m_Axis, largestPiece, m_JoinsRows)),
         m_Strip(m_Size[0] * m_Size[1] * m_Size[2] / m_Length, RoundUp(m_Length, 4)),
-        m_Lines(m_HasShortRows ? m_Size[0] * m_Size[1] : m_Length, m_HasShortRows ? 1
-                                                                   : m_Axis == 0  ? kTransposedColumns
-                                                                                  : 0),
+        m_Lines(m_JoinsRows ? m_Size[0] * m_Size[1] : m_Length, m_JoinsRows   ? 1
+                                                                : m_Axis == 0 ? kTransposedColumns
+                                                                              : 0),
         m_Writer(task, m_Length),
         m_Columns(engine, m_Length) {}
 
@@ -147,7 +147,7 @@ public:
       for (std::int64_t y = piece.start[1]; y < piece.End(1); y += m_Size[1]) {
         for (std::int64_t x = piece.start[0]; x < piece.End(0); x += m_Size[0]) {
           const Box strip = Intersect({{x, y, z}, m_Size}, piece);
-          if (m_HasShortRows && m_Axis != 2) {
+          if (m_JoinsRows && m_Axis != 2) {
             FilterShortRows(strip);
           } else {
             m_Axis == 0 ? FilterAlongRows(strip) : FilterAcrossRows(strip);
@@ -229,7 +229,7 @@ private:
   const Volume& m_Input;
   const Volume& m_Output;
   std::int64_t m_Length;
-  bool m_HasShortRows;
+  bool m_JoinsRows;
   Extent m_Size; ///< Of the box that the strip holds.
   RowBuffer<Work> m_Strip;
   RowBuffer<Work> m_Lines;
