@@ -136,9 +136,7 @@ public:
         m_JoinsRows(JoinsRows(task)),
         m_Size(StripSize(m_Axis, largestPiece, m_JoinsRows)),
         m_Strip(m_Size[0] * m_Size[1] * m_Size[2] / m_Length, RoundUp(m_Length, 4)),
-        m_Lines(m_JoinsRows ? m_Size[0] * m_Size[1] : m_Length, m_JoinsRows   ? 1
-                                                                : m_Axis == 0 ? kTransposedColumns
-                                                                              : 0),
+        m_Lines(m_JoinsRows ? m_Size[0] * m_Size[1] : m_Length, m_Axis == 0 ? kTransposedColumns : 1),
         m_Writer(task, m_Length),
         m_Columns(engine, m_Length) {}
 
