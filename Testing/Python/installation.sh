@@ -31,6 +31,8 @@ try() {
   venv/bin/python -c 'import voxa
 voxa.mean([[1, 2], [3, 4]], backend="opencl")
 assert voxa.last_run().reason == "backend= asked for it", voxa.last_run()'
+  # The package must find the program that reads DICOM.
+  venv/bin/python -c 'import numpy, voxa; assert numpy.asarray(voxa.read("tests/Data/one_pixel.dcm")).item() == 7'
   if [[ $1 == wheel ]]; then
     # The manylinux standard leaves these libraries to the system.
     local foreign
