@@ -89,6 +89,11 @@ private:
   std::vector<std::int64_t> m_Slices; ///< Where each slice begins in m_Rows, oldest first.
 };
 
+/// Whether the rows of a box within the volume follow each other in its memory.
+inline bool HasWholeRows(const Volume& volume, const Box& box) {
+  return box.size[0] == volume.box.size[0];
+}
+
 /// Calls `visit` with the first pixel of each row of the box.
 template <typename Visit>
 void ForEachRow(const Box& box, const Visit& visit) {

@@ -63,7 +63,7 @@ private:
       return m_Slices[kOutside];
     }
     const Pixel* row = PixelsAt<Pixel>(input, inside.start);
-    if (inside == wanted && inside.size[0] == input.box.size[0]) {
+    if (inside == wanted && HasWholeRows(input, inside)) {
       return row;
     }
     Pixel* to = copy + wanted.Offset(inside.start);
@@ -79,11 +79,8 @@ private:
     const Pixel** const found = &m_Ring[m_Ring.size() - runs.size()];
     found[0] = Load(slice, Room(room)) + m_Reach[0];
     for (std::size_t run = 1; run < runs.size(); ++run) {
-      m_Taps.assign(1, found[run - 1]);
-      for (std::int64_t reach = runs[run - 1] + 1; reach <= runs[run]; ++reach) {
-        m_Taps.insert(m_Taps.end(), {found[0] - reach, found[0] + reach});
-      }
-      m_Picker.Take(m_Taps.data(), m_Taps.size(), slice.Pixels() - 2 * m_Reach[0], Room(room + run));
+      m_Picker.Lengthen(found[0], found[run - 1], runs[run - 1], runs[run], slice.Pixels() - 2 * m_Reach[0],
+                        m_Taps, Room(room + run));
       found[run] = Room(room + run);
     }
   }
@@ -97,7 +94,7 @@ private:
     const std::int64_t width = slice.size[0];
     const std::int64_t count = (slice.size[1] - 1) * pitch + width;
     const bool hasSecond = m_Task.inputs.size() > 1;
-    if (pitch == width && width == m_Task.output.box.size[0] && !hasSecond) {
+    if (pitch == width && HasWholeRows(m_Task.output, slice) && !hasSecond) {
       return m_Picker.Take(m_Taps.data(), m_Taps.size(), count, PixelsAt<Pixel>(m_Task.output, slice.start));
     }
     Pixel* result = m_Slices[kResult];

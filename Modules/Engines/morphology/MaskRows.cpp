@@ -63,14 +63,16 @@ void WidenAndAdd(const std::uint64_t* soFar, const std::uint64_t* const* rows, s
   const Tag<std::uint64_t> d;
   const auto zero = hn::Zero(d);
   const std::size_t block = 8 * hn::Lanes(d);
-  const hn::CappedTag<std::uint64_t, 1> one;
-  for (std::size_t i = 0; i < count; i += count < block ? 1 : block) {
-    if (count < block) {
+  if (count < block) {
+    const hn::CappedTag<std::uint64_t, 1> one;
+    for (std::size_t i = 0; i < count; ++i) {
       WidenAndAddAt(one, soFar, rows, taps, i, out, hn::Zero(one));
-    } else { // The last block overlaps the one before.
-      WidenAndAddAt(d, soFar, rows, taps, std::min(i, count - block), out, zero, zero, zero, zero, zero, zero,
-                    zero, zero);
     }
+    return;
+  }
+  for (std::size_t i = 0; i < count; i += block) { // The last block overlaps the one before.
+    WidenAndAddAt(d, soFar, rows, taps, std::min(i, count - block), out, zero, zero, zero, zero, zero, zero,
+                  zero, zero);
   }
 }
 

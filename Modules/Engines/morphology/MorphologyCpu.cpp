@@ -192,17 +192,16 @@ void Run(const Extremum& extremum, const Task& task, const Threads& threads) {
 }
 
 void Run(const LineExtremum& line, const Task& task, const Threads& threads) {
-  const auto hasWholeRows = [&](const Volume& volume) { return volume.box.size[0] == task.box.size[0]; };
-  const bool joinsRows = line.axis == 2 && hasWholeRows(task.inputs[0]) && hasWholeRows(task.output);
+  const bool joinsRows =
+      line.axis == 2 && HasWholeRows(task.inputs[0], task.box) && HasWholeRows(task.output, task.box);
   if (!joinsRows && HasShortRows(task) && line.radius <= kLongestFlatRadius) {
     return Run(ByOffsets(line), task, threads);
   }
   Extent limit = {1024, 1, 1};
-  if (joinsRows) {
+  if (joinsRows && task.box.size[0] <= limit[0]) {
     constexpr std::int64_t kStripBytes = 4 << 10;
     limit[1] =
         DivideUp(kStripBytes, task.box.size[0] * static_cast<std::int64_t>(task.output.format.Bytes()));
-    limit[1] = task.box.size[0] <= limit[0] ? limit[1] : 1;
   }
   limit[line.axis] = RoundUp(128, 2 * line.radius + 1); // Whole blocks, and enough strips in 2-D.
   VisitPixelType(task.output.format.type, [&](auto zero) {

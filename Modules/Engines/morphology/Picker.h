@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <vector>
 
 #include "Backends/CPU/Rows.h"
 #include "voxa/detail/Volume.h"
@@ -52,6 +53,18 @@ struct Picker {
   /// The extreme of the rows and of the neutral value.
   void Take(const Pixel* const* rows, std::size_t taps, std::int64_t count, Pixel* out) const {
     Fold(rows, taps, count, out, false);
+  }
+
+  /// From the extremes of the runs that reach `from` pixels each way, finds those of the runs that reach
+  /// `to`. `taps` is scratch.
+  void Lengthen(const Pixel* pixels, const Pixel* shorter, std::int64_t from, std::int64_t to,
+                std::int64_t count, std::vector<const Pixel*>& taps, Pixel* longer) const {
+    taps.assign(1, shorter);
+    for (std::int64_t reach = from + 1; reach <= to; ++reach) {
+      taps.push_back(pixels - reach);
+      taps.push_back(pixels + reach);
+    }
+    Take(taps.data(), taps.size(), count, longer);
   }
 };
 

@@ -71,12 +71,8 @@ private:
     m_Picker.Load(m_Task.inputs[0], wanted, runs);
     const Pixel* centre = runs + Place(0);
     for (std::size_t number = 1; number < m_Reaches.size(); ++number) {
-      m_Taps.assign(1, runs + Place(number - 1));
-      for (std::int64_t reach = m_Reaches[number - 1] + 1; reach <= m_Reaches[number]; ++reach) {
-        m_Taps.push_back(centre - reach);
-        m_Taps.push_back(centre + reach);
-      }
-      m_Picker.Take(m_Taps.data(), m_Taps.size(), wanted.size[0] - 2 * m_Radius[0], runs + Place(number));
+      m_Picker.Lengthen(centre, runs + Place(number - 1), m_Reaches[number - 1], m_Reaches[number],
+                        wanted.size[0] - 2 * m_Radius[0], m_Taps, runs + Place(number));
     }
   }
 

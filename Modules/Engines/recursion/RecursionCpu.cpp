@@ -108,8 +108,8 @@ private:
 /// Whether rows are so short that a strip takes all that it has in a slice at once. They must follow each
 /// other in memory.
 bool JoinsRows(const Task& task) {
-  const std::int64_t width = task.box.size[0];
-  return width <= kLongestShortRow && task.inputs[0].box.size[0] == width && task.output.box.size[0] == width;
+  return task.box.size[0] <= kLongestShortRow && HasWholeRows(task.inputs[0], task.box) &&
+         HasWholeRows(task.output, task.box);
 }
 
 /// The largest part of a piece that a strip holds.

@@ -37,12 +37,11 @@ void IndexFinder::MoveEach(const Extent& first, std::int64_t count, const PlaceB
 }
 
 std::int64_t IndexFinder::RowsAtOnce(const Box& piece) const {
-  const auto hasSameRows = [&](const Volume& volume) { return volume.box.size[0] == piece.size[0]; };
-  bool suits = hasSameRows(m_Task.output) && !m_Gather.sampling.isInFloat;
+  bool suits = HasWholeRows(m_Task.output, piece) && !m_Gather.sampling.isInFloat;
   std::size_t field = 0;
   for (const Move& move : m_Gather.moves) {
     field += move.kind != Move::Kind::Affine ? 1 : 0;
-    suits = suits && (move.kind != Move::Kind::AlignedField || hasSameRows(m_Task.inputs[field]));
+    suits = suits && (move.kind != Move::Kind::AlignedField || HasWholeRows(m_Task.inputs[field], piece));
   }
   return suits ? kSampleRun / std::max<std::int64_t>(piece.size[0], 2) : 0; // m_Ends takes two for a row.
 }
