@@ -85,7 +85,7 @@ Surveyor SurveyOn(Executor& executor, std::vector<Array>& inputs, bool often) {
     const std::vector<Array> outputs = executor.Measure(graph, read.arrays);
     const Volume& moments = outputs[0].host;
     return question.bins ? Answer{{}, ReadCounts(outputs[1].host)}
-                         : Answer{MergeBlocks(moments.host, moments.Bytes()), {}};
+                         : Answer{MergeBlocks(moments.host, moments.Bytes(), question.needsSums), {}};
   };
 }
 

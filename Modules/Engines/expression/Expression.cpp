@@ -16,6 +16,9 @@ std::optional<std::array<double, 2>> Expression::Choices() const {
 
 Task AsScalars(Task task) {
   const int components = task.output.format.components;
+  if (components == 1) {
+    return task;
+  }
   const auto widen = [=](Box& box) {
     box.start[0] *= components;
     box.size[0] *= components;

@@ -3,11 +3,9 @@
 
 namespace voxa::detail::opencl {
 
-Launch MakeLaunch(const Expression& expression, const Task& task, const Limits& limits) {
-  if (task.output.format.components > 1) {
-    return MakeLaunch(expression, AsScalars(task), limits);
-  }
-  Launch launch = StartRows("expression", task, expression.formula.Arithmetic(), limits, kPointwiseTiles);
+Launch MakeLaunch(const Expression& expression, const Task& given, const Limits& limits) {
+  const Task task = JoinRows(AsScalars(given));
+  Launch launch = StartLanes("expression", task, expression.formula.Arithmetic(), limits);
   AddFormula(launch, expression.formula, task, task.box, limits);
   const std::optional<std::array<double, 2>> choices = expression.Choices();
   launch.Define("CHOOSES", choices.has_value());

@@ -3,8 +3,7 @@
 
 #include "common.cl"
 #include "counts.cl"
-#include "formula.cl"
-#include "rows.cl"
+#include "formula_lanes.cl"
 
 typedef struct {
   OUT ifSo, otherwise;
@@ -17,32 +16,25 @@ KERNEL void expression(Frame frame, EACH_INPUT(DECLARE) __global OUT* output, La
 ) {
   EACH_INPUT(ADVANCE)
   TO_MEMBER(output, INPUT_COUNT + 1);
-  // An empty frame has no rows, so it needs no early return. With one, PoCL 3.1 would send the whole group down
+  // An empty frame has no lanes, so it needs no early return. With one, PoCL 3.1 would send the whole group down
   // its first item's branches after the last barrier.
-  const int3 first = FirstPixel(frame);
-  const int rows = RowsInBox(frame, first);
+  const Lanes lanes = OutputLanes(frame, output);
   const int counted[] = {COUNTED};
   uint passed[COUNTED_COUNT + 1] = {0};
 
-  // All the loads come before the first store, so that they overlap.
-  WORK terms[ROWS][TERMS];
+  WORK terms[LANES][TERMS];
+  LoadLanes(frame, EACH_INPUT(PASS) layouts, formula, lanes.pixel, lanes.first, lanes.end, terms);
+  OUT results[LANES];
+  EACH_LANE {
+    Compute(terms[lane]);
 #pragma unroll
-  for (int row = 0; row < ROWS; ++row) {
-    Load(frame, EACH_INPUT(PASS) layouts, formula, first, row, row < rows, terms[row]);
-  }
-#pragma unroll
-  for (int row = 0; row < ROWS; ++row) {
-    if (row < rows) {
-      Compute(terms[row]);
-#pragma unroll
-      for (int test = 0; test < COUNTED_COUNT; ++test) {
-        passed[test] += terms[row][counted[test]] != 0 ? 1 : 0;
-      }
-      const WORK result = terms[row][RESULT];
-      output[OutputIndex(frame, first.x, first.y + row, first.z)] =
-          !CHOOSES ? ToOutput(result) : result != 0 ? choices.ifSo : choices.otherwise;
+    for (int test = 0; test < COUNTED_COUNT; ++test) {
+      passed[test] += lane >= lanes.first && lane < lanes.end && terms[lane][counted[test]] != 0 ? 1 : 0;
     }
+    const WORK result = terms[lane][RESULT];
+    results[lane] = !CHOOSES ? ToOutput(result) : result != 0 ? choices.ifSo : choices.otherwise;
   }
+  StoreLanes(results, lanes.first, lanes.end, lanes.output);
 
 #if COUNTED_COUNT
   TO_MEMBER(counts, INPUT_COUNT + 5);

@@ -55,6 +55,7 @@ __attribute__((always_inline)) void Load(Frame frame, EACH_INPUT(DECLARE) Layout
 #define TERM(kind, term, a, b, c) terms[term] = kind(a, b, c);
   LOADED
 #undef TERM
+#undef PIXEL
 }
 
 #if WORK_IS_INTEGER

@@ -25,6 +25,7 @@ Launch MakeLaunch(const ConnectedParts& parts, const Task& task, const Limits& l
   };
   Launch launch = StartLaunch("components", task, PixelType::Int32, limits, tile.threads);
   launch.Define("ROWS", tile.rows);
+  launch.Define("LANES", LanesOf(task.inputs));
   launch.Define("IS_PER_LABEL", parts.isPerLabel);
   launch.Define("IS_MARKED", parts.isMarked);
 

@@ -13,7 +13,7 @@ void AddList(Launch& launch, const std::vector<double>& labels, const Task& task
 } // namespace
 
 Launch MakeLaunch(const Lookup& lookup, const Task& task, const Limits& limits) {
-  Launch launch = StartRows("lookup", task, task.output.format.type, limits);
+  Launch launch = StartLanes("lookup", JoinRows(task), task.output.format.type, limits);
   AddList(launch, lookup.labels, task);
   launch.arguments.push_back(Fields().Add(task.output.format.type, lookup.values).AsTable());
   return launch;

@@ -2,6 +2,7 @@
 // A run is named 32 times its word, plus the runs before it there. The host defines ROWS, IS_PER_LABEL and IS_MARKED.
 
 #include "common.cl"
+#include "lanes.cl"
 
 enum { kPack, kSeed, kJoin, kFlatten, kInherit, kPaint, kScan };
 #define SCANNED 32
@@ -80,14 +81,17 @@ void Pack(Frame frame, __global const IN* input, Parts parts, Forest forest, uin
   uint inside = 0, breaks = parts.links[0] ? 0 : ~0u, marks = 0;
   IN before = 0;
 #pragma unroll
-  for (int bit = 0; bit < 32; ++bit) {
-    const IN value = input[min(bit, last)];
-    inside |= value != 0 ? 1u << bit : 0;
-    breaks |= IS_PER_LABEL && value != before ? 1u << bit : 0;
-    marks |= value > 1 ? 1u << bit : 0;
-    before = value;
+  for (int start = 0; start < 32; start += LANES) {
+    IN values[LANES];
+    LOAD_LANES(IN, input + start, 0, last + 1 - start, values)
+    EACH_LANE {
+      const uint bit = 1u << (start + lane);
+      inside |= values[lane] != 0 ? bit : 0;
+      breaks |= IS_PER_LABEL && values[lane] != before ? bit : 0;
+      marks |= values[lane] > 1 ? bit : 0;
+      before = values[lane];
+    }
   }
-  inside &= UpTo(last);
   const uint starts = inside & (~(inside << 1) | breaks);
   forest.inside[word] = inside;
   forest.starts[word] = starts;

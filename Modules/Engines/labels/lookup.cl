@@ -1,32 +1,28 @@
-// The Lookup engine. The host defines GROUP_X, and the ROWS that a work-item takes.
+// The Lookup engine.
 
 #include "common.cl"
 #include "label_list.cl"
+#include "lanes.cl"
 
 KERNEL void lookup(Frame frame, __global const IN* input, __global OUT* output, __global const IN* labels, int count,
                    __global const OUT* values) {
   TO_MEMBER(input, 1);
   TO_MEMBER(output, 2);
-  const int item = get_local_id(0);
-  const int3 first = GroupCorner(frame, GROUP_X, THREADS / GROUP_X * ROWS, 1) + (int3)(item % GROUP_X, item / GROUP_X * ROWS, 0);
-  if (first.x >= frame.size[0] || first.y >= frame.size[1]) {
+  const Lanes lanes = OutputLanes(frame, output);
+  if (lanes.end <= 0) {
     return;
   }
-  input += (frame.origin[2] + first.z) * frame.inSlice + frame.origin[1] * frame.inRow + frame.origin[0] + first.x;
-  IN own[ROWS];
-#pragma unroll
-  for (int row = 0; row < ROWS; ++row) {
-    own[row] = input[min(first.y + row, frame.size[1] - 1) * frame.inRow];
-  }
-  OUT value = 0;
-#pragma unroll
-  for (int row = 0; row < ROWS; ++row) {
-    if (row == 0 || own[row] != own[max(row - 1, 0)]) {
-      const int place = PlaceOf(labels, count, own[row]);
+  input += (frame.origin[2] + lanes.pixel.z) * frame.inSlice + (frame.origin[1] + lanes.pixel.y) * frame.inRow + frame.origin[0] +
+           lanes.pixel.x;
+  IN own[LANES];
+  LOAD_LANES(IN, input, lanes.first, lanes.end, own)
+  OUT found[LANES], value = 0;
+  EACH_LANE {
+    if (lane == 0 || own[lane] != own[max(lane - 1, 0)]) {
+      const int place = PlaceOf(labels, count, own[lane]);
       value = place < 0 ? 0 : values[place];
     }
-    if (first.y + row < frame.size[1]) {
-      output[OutputIndex(frame, first.x, first.y + row, first.z)] = value;
-    }
+    found[lane] = value;
   }
+  StoreLanes(found, lanes.first, lanes.end, lanes.output);
 }

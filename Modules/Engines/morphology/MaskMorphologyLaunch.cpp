@@ -36,20 +36,21 @@ Launch MakeLaunch(const MaskMorphology& morphology, const Task& task, const Limi
   if (words >= std::int64_t{1} << 28) {
     throw DeviceError("the mask has more rows than the kernel can index");
   }
-  Launch launch = StartLaunch("mask_morphology", task, type, limits, ChooseTile(kMaskTiles, limits).threads);
+  const std::int64_t lanes = std::max<std::int64_t>(LanesOf(task.inputs), 8); // Their bits are whole bytes.
+  Launch launch = StartLanes("mask_morphology", task, type, limits, lanes);
+  const std::size_t unpacking = launch.groups;
   launch.Define("IS_ONE_LABEL", morphology.isOneLabel);
   const auto groupsFor = [&](std::int64_t items) {
     return static_cast<std::size_t>(DivideUp(items, static_cast<std::int64_t>(launch.threads)));
   };
-  launch.groups = groupsFor(8 * words);
+  launch.groups = groupsFor(MaskMorphology::kPixelsOfWord / lanes * words);
   const std::size_t passes = morphology.passes.size();
   std::int64_t inversions = morphology.InvertsBefore(0) ? 1 : 0;
   for (std::size_t stage = 1; stage <= passes; ++stage) {
     launch.laterStages.push_back({static_cast<std::int32_t>(stage), groupsFor(words - field.Rows())});
     inversions |= morphology.InvertsBefore(stage) ? 1 << stage : 0;
   }
-  const Extent& size = task.box.size;
-  launch.laterStages.push_back({kUnpack, groupsFor((size[0] + 14) / 8 * size[1] * size[2])});
+  launch.laterStages.push_back({kUnpack, unpacking});
 
   std::vector<double> starts(MaskMorphology::kMostPasses);
   Argument table = TableOfPasses(morphology, starts);

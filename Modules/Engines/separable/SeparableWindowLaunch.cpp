@@ -12,21 +12,18 @@ void AddAverage(Launch& launch, const SeparableWindow& window, const Task& task,
   launch.Define("DIVIDES", window.divisor.has_value());
 
   constexpr double kFar = 1 << 30;
-  std::vector<double> counted;
-  std::vector<double> lower;
-  std::vector<double> upper;
+  std::vector<double> limits(9); // The counted radius, and the lower and the upper bounds.
   for (int axis = 0; axis < 3; ++axis) {
-    counted.push_back(static_cast<double>(window.countedRadius[axis]));
-    lower.push_back(std::max(static_cast<double>(task.bounds.start[axis] - task.box.start[axis]), -kFar));
-    upper.push_back(std::min(static_cast<double>(task.bounds.End(axis) - 1 - task.box.start[axis]), kFar));
+    limits[axis] = static_cast<double>(window.countedRadius[axis]);
+    limits[3 + axis] = std::max(static_cast<double>(task.bounds.start[axis] - task.box.start[axis]), -kFar);
+    limits[6 + axis] = std::min(static_cast<double>(task.bounds.End(axis) - 1 - task.box.start[axis]), kFar);
   }
   const double divisor = window.divisor.value_or(1);
   const PixelType scalar =
       window.arithmetic == PixelType::Int32 || window.isWhole ? PixelType::Float32 : window.arithmetic;
   Fields average;
   average.Add(scalar, {window.inputScale, divisor, gain}).Add(PixelType::Int32, {divisor});
-  average.Add(PixelType::Int32, counted).Add(PixelType::Int32, lower).Add(PixelType::Int32, upper);
-  launch.arguments.push_back(average.AsValue());
+  launch.arguments.push_back(average.Add(PixelType::Int32, limits).AsValue());
 }
 
 Launch FusedLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {

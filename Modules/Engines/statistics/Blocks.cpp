@@ -30,11 +30,12 @@ EngineFacts FactsOfBlocks(const Blocks& blocks, double stepsPerPixel, const Form
 } // namespace
 
 Blocks::Blocks(const Box& whole) : region(whole) {
-  // Enough to fill a GPU, and few enough that the host merges their results in a moment.
-  std::int64_t left = std::clamp<std::int64_t>(region.Pixels() / 1024, 1 << 13, 1 << 16);
+  // Enough to fill a GPU once, and few enough that the host merges their results in a moment.
+  std::int64_t left = std::clamp<std::int64_t>(region.Pixels() / 400, 1 << 13, 1 << 16);
   for (int axis = 0; axis < 3; ++axis) {
-    size[axis] = std::clamp<std::int64_t>(left, 1, region.size[axis]);
-    left /= region.size[axis];
+    const std::int64_t length = region.size[axis];
+    size[axis] = DivideUp(length, DivideUp(length, std::clamp<std::int64_t>(left, 1, length)));
+    left /= length;
   }
 }
 
@@ -68,14 +69,21 @@ EngineFacts FactsOf(const BlockHistogram& histogram) {
   return FactsOfBlocks(histogram.blocks, 16, histogram.formula, histogram.formula.Arithmetic());
 }
 
-Moments MergeBlocks(const void* blocks, std::size_t bytes) {
+Moments MergeBlocks(const void* blocks, std::size_t bytes, bool findsSums) {
   Moments total;
+  Moments extremes;
   for (std::size_t offset = 0; offset < bytes; offset += sizeof(Moments)) {
     Moments block;
     std::memcpy(&block, static_cast<const std::byte*>(blocks) + offset, sizeof block);
-    total.Add(block);
+    if (findsSums) {
+      total.Add(block);
+    }
+    extremes.count += block.count;
+    extremes.nanCount += block.nanCount;
+    extremes.least = std::min(extremes.least, block.least);
+    extremes.greatest = std::max(extremes.greatest, block.greatest);
   }
-  return total;
+  return findsSums ? total : extremes;
 }
 
 } // namespace voxa::detail

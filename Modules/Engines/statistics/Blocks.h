@@ -35,8 +35,9 @@ struct BlockMoments {
   bool findsSums = true; ///< Otherwise it gives only the counts and the extremes.
 };
 
-/// The moments of all the blocks in so many bytes of a BlockMoments' output.
-Moments MergeBlocks(const void* blocks, std::size_t bytes);
+/// The moments of all the blocks in so many bytes of a BlockMoments' output. Their sums take most of the
+/// time.
+Moments MergeBlocks(const void* blocks, std::size_t bytes, bool findsSums = true);
 
 /// Adds to the node's counts, which has one for each bin. The output is the sum of each block's bin numbers,
 /// as UInt32, so that the check of a new program has something to compare.

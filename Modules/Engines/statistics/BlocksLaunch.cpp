@@ -11,7 +11,7 @@ Launch StartBlocks(const std::string& kernel, const Blocks& blocks, const Formul
   const Box pixels = blocks.PixelsOf(task.box);
   Launch launch = StartLaunch(kernel, task, formula.Arithmetic(), limits, tile.threads);
   launch.groups = task.box.Pixels();
-  launch.Define("AHEAD", tile.rows);
+  launch.Define("LANES", LanesOf(task.inputs));
   launch.Define("ARE_RUNS", blocks.AreRunsOf(task.inputs));
   AddFormula(launch, formula, task, pixels, limits);
   launch.arguments.push_back(Fields()

@@ -1,4 +1,4 @@
-// A kernel whose work-groups take one of the Blocks each. Its work-items load AHEAD pixels at a time. The host defines
+// A kernel whose work-groups take one of the Blocks each. Its work-items load LANES pixels at a time. The host defines
 // ARE_RUNS if each block is one unbroken run of each input. These kernels have no early return; see expression.cl.
 
 typedef struct {
@@ -23,18 +23,17 @@ Block OwnBlock(Frame frame, Blocks blocks) {
   return block;
 }
 
-int3 PixelAt(Block block, int place) {
+// Loads the terms of the block's pixels from `first` on. Those past its end mean nothing.
+__attribute__((always_inline)) void LoadFromBlock(Frame frame, EACH_INPUT(DECLARE) Layouts layouts, Formula formula, Block block,
+                                                  int first, WORK terms[LANES][TERMS]) {
 #if ARE_RUNS
-  return block.corner + (int3)(place, 0, 0);
+  LoadLanes(frame, EACH_INPUT(PASS) layouts, formula, block.corner + (int3)(first, 0, 0), 0, block.pixels - first, terms);
 #else
-  return block.corner + (int3)(place % block.size.x, place / block.size.x % block.size.y, place / block.size.x / block.size.y);
+  // The last pixel is loaded again, since a branch would have each load wait for the one before.
+  EACH_LANE {
+    const int place = min(first + lane, block.pixels - 1);
+    const int3 step = (int3)(place % block.size.x, place / block.size.x % block.size.y, place / block.size.x / block.size.y);
+    Load(frame, EACH_INPUT(PASS) layouts, formula, block.corner + step, 0, true, terms[lane]);
+  }
 #endif
 }
-
-// Loads the terms of a work-item's next pixels. All the loads come before the first use, so that they overlap. Past the
-// block's end its last pixel is loaded again, since a branch would have each load wait for the one before.
-#define LOAD_AHEAD(first, terms)                                                            \
-  _Pragma("unroll") for (int next = 0; next < AHEAD; ++next) {                              \
-    const int place = min(first + next * THREADS, block.pixels - 1);                        \
-    Load(frame, EACH_INPUT(PASS) layouts, formula, PixelAt(block, place), 0, true, terms[next]); \
-  }

@@ -3,7 +3,7 @@
 
 #include "common.cl"
 #include "counts.cl"
-#include "formula.cl"
+#include "formula_lanes.cl"
 #include "blocks.cl"
 
 #ifdef KEY
@@ -67,14 +67,13 @@ KERNEL void histogram(Frame frame, EACH_INPUT(DECLARE) __global uint* output, La
   // A run of one bin is added at once, or a flat background would have all work-items wait on one count.
   int current = 0;
   uint run = 0, sum = 0;
-  for (int first = item; first < block.pixels; first += AHEAD * THREADS) {
-    WORK terms[AHEAD][TERMS];
-    LOAD_AHEAD(first, terms)
-#pragma unroll
-    for (int next = 0; next < AHEAD; ++next) {
-      Compute(terms[next]);
-      const WORK value = terms[next][VALUE];
-      const int bin = first + next * THREADS < block.pixels && !isnan(value) ? FindBin(bins, table, value) : -1;
+  for (int first = item * LANES; first < block.pixels; first += THREADS * LANES) {
+    WORK terms[LANES][TERMS];
+    LoadFromBlock(frame, EACH_INPUT(PASS) layouts, formula, block, first, terms);
+    EACH_LANE {
+      Compute(terms[lane]);
+      const WORK value = terms[lane][VALUE];
+      const int bin = first + lane < block.pixels && !isnan(value) ? FindBin(bins, table, value) : -1;
       if (bin >= 0) {
         if (bin != current) {
           ADD_TO(current, run);

@@ -1,7 +1,7 @@
 // The BlockMoments engine. The host defines the terms VALUE and IS_USED, and FINDS_SUMS.
 
 #include "common.cl"
-#include "formula.cl"
+#include "formula_lanes.cl"
 #include "blocks.cl"
 
 typedef struct {
@@ -37,15 +37,14 @@ KERNEL void moments(Frame frame, EACH_INPUT(DECLARE) __global double* output, La
   int count = 0, used = 0;
   WORK least = INFINITY, greatest = -INFINITY;
   double shift = NAN, distances = 0, squares = 0;
-  for (int first = item; first < block.pixels; first += AHEAD * THREADS) {
-    WORK terms[AHEAD][TERMS];
-    LOAD_AHEAD(first, terms)
-#pragma unroll
-    for (int next = 0; next < AHEAD; ++next) {
-      Compute(terms[next]);
-      const bool isThere = first + next * THREADS < block.pixels;
-      const WORK value = isThere ? terms[next][VALUE] : NAN;
-      used += isThere && terms[next][IS_USED] != 0 ? 1 : 0;
+  for (int first = item * LANES; first < block.pixels; first += THREADS * LANES) {
+    WORK terms[LANES][TERMS];
+    LoadFromBlock(frame, EACH_INPUT(PASS) layouts, formula, block, first, terms);
+    EACH_LANE {
+      Compute(terms[lane]);
+      const bool isThere = first + lane < block.pixels;
+      const WORK value = isThere ? terms[lane][VALUE] : NAN;
+      used += isThere && terms[lane][IS_USED] != 0 ? 1 : 0;
       least = fmin(least, value);
       greatest = fmax(greatest, value);
       count += isnan(value) ? 0 : 1;

@@ -1,6 +1,7 @@
 #include "Backends/OpenCL/launches/LaunchParts.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "voxa/detail/Error.h"
 
@@ -8,6 +9,7 @@ namespace voxa::detail::opencl {
 namespace {
 
 constexpr std::size_t kMostArguments = 14; // As in common.cl.
+constexpr int kCoordinateBits = 30;
 
 /// As in common.cl.
 struct Frame {
@@ -30,7 +32,7 @@ Frame MakeFrame(const Task& task, std::int64_t depth) {
               static_cast<std::int32_t>(depth)};
   for (int axis = 0; axis < 3; ++axis) {
     // Coordinates, and offsets within a tile, are 32-bit. Only whole-image offsets are 64-bit.
-    const int bits = axis == 0 && in.size[1] > 1 ? 23 : 30;
+    const int bits = axis == 0 && in.size[1] > 1 ? 23 : kCoordinateBits;
     if (in.size[axis] > std::int64_t{1} << bits) {
       throw DeviceError("the image's lines are longer than the kernels can index");
     }
@@ -142,6 +144,45 @@ Launch StartRows(const std::string& kernel, const Task& task, PixelType work, co
   return launch;
 }
 
+std::int64_t LanesOf(const std::vector<Volume>& volumes) {
+  std::size_t widest = 0;
+  for (const Volume& volume : volumes) {
+    widest = std::max<std::size_t>(widest, Traits(volume.format.type).bytes);
+  }
+  return LanesFor(widest);
+}
+
+Launch StartLanes(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+                  std::int64_t lanes) {
+  lanes = lanes > 0 ? lanes : std::min(LanesOf(task.inputs), LanesFor(Traits(task.output.format.type).bytes));
+  const int threads = ChooseTile(kLaneTiles, limits).threads;
+  const auto [x, y, z] = task.box.size;
+  const std::int64_t items = DivideUp(x + lanes - 1, lanes) * y * z;
+  if (items + threads > std::int64_t{1} << 32) {
+    throw DeviceError("the image has more rows than the kernels can index");
+  }
+  Launch launch = StartLaunch(kernel, task, work, limits, threads);
+  launch.groups = DivideUp(items, threads);
+  launch.Define("LANES", lanes);
+  return launch;
+}
+
+Task JoinRows(Task task) {
+  const auto canJoin = [&](const Volume& volume) {
+    return volume.box.Pixels() <= std::int64_t{1} << kCoordinateBits && IsContiguous(task.box, volume.box);
+  };
+  if (!canJoin(task.output) || !std::all_of(task.inputs.begin(), task.inputs.end(), canJoin)) {
+    return task;
+  }
+  const auto join = [&](Volume& volume) {
+    volume.box = {{-volume.box.Offset(task.box.start), 0, 0}, {volume.box.Pixels(), 1, 1}};
+  };
+  join(task.output);
+  std::for_each(task.inputs.begin(), task.inputs.end(), join);
+  task.box = {{}, {task.box.Pixels(), 1, 1}};
+  return task;
+}
+
 TileShape ChooseTile(const TileShapes& shapes, const Limits& limits,
                      const std::function<std::size_t(const TileShape&)>& localBytes) {
   constexpr std::size_t kDriversOwnBytes = 256;
@@ -161,11 +202,16 @@ std::size_t CountGroups(const Box& box, const Extent& share) {
 Fields& Fields::Add(PixelType type, const std::vector<double>& values) {
   const std::size_t bytes = Traits(type).bytes;
   m_Alignment = std::max(m_Alignment, bytes);
-  m_Bytes.append((bytes - m_Bytes.size() % bytes) % bytes, '\0');
-  for (const double value : values) {
-    m_Bytes += VisitPixelType(
-        type, [&](auto zero) { return Argument::Value(ConvertPixel<decltype(zero)>(value)).bytes; });
-  }
+  std::size_t place =
+      DivideUp(static_cast<std::int64_t>(m_Bytes.size()), static_cast<std::int64_t>(bytes)) * bytes;
+  m_Bytes.resize(place + values.size() * bytes);
+  VisitPixelType(type, [&](auto zero) {
+    for (const double value : values) {
+      const auto converted = ConvertPixel<decltype(zero)>(value);
+      std::memcpy(&m_Bytes[place], &converted, bytes);
+      place += bytes;
+    }
+  });
   return *this;
 }
 

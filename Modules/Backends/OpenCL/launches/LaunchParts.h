@@ -38,6 +38,17 @@ Extent ShareOfMarch(const Task& task, const TileShape& tile, std::int64_t radius
 Launch StartRows(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
                  const TileShapes& shapes = kRowTiles);
 
+/// The lanes that suit the widest pixels of these volumes, for a kernel that uses lanes.cl.
+std::int64_t LanesOf(const std::vector<Volume>& volumes);
+
+/// A launch of such a kernel, with a work-item for each of its OutputLanes. Unless they are given, the lanes
+/// suit the task.
+Launch StartLanes(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,
+                  std::int64_t lanes = 0);
+
+/// For an engine that takes each pixel by itself: the task as one row, if its box is unbroken in each volume.
+Task JoinRows(Task task);
+
 /// The type that a kernel compares such pixels in.
 constexpr PixelType OrderedAs(PixelType type) {
   return Traits(type).bytes <= 2 ? PixelType::Int32 : type;

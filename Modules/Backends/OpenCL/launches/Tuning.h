@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 
-/// Every size that was chosen by measurement, on an NVIDIA H100. Only the segments change a result,
-/// in its last bits.
+/// Every size that was chosen by measurement, on an NVIDIA H100 or H200. Only the segments, and the lanes of
+/// a sum, change a result, in its last bits.
 namespace voxa::detail::opencl {
 
 /// A work-group of `width` by `threads / width` work-items, each of which computes `rows` pixels.
@@ -21,7 +21,7 @@ using TileShapes = std::array<TileShape, 3>;
 
 inline constexpr TileShape kSmallestTile = {64, 16, 2};
 inline constexpr TileShapes kNarrowWindowTiles = {{{128, 32, 8}, {128, 32, 4}, kSmallestTile}};
-inline constexpr TileShapes kWideWindowTiles = {{{256, 32, 4}, {128, 32, 4}, kSmallestTile}};
+inline constexpr TileShapes kWideWindowTiles = {{{128, 32, 4}, {64, 32, 4}, kSmallestTile}};
 inline constexpr TileShapes kStencilTiles = {{{128, 64, 4}, {128, 32, 4}, kSmallestTile}};
 inline constexpr TileShapes kAxisTiles = {{{128, 32, 16}, {64, 32, 16}, {32, 32, 16}}};
 inline constexpr TileShapes kAlongXTiles = {{{128, 32, 8}, {64, 32, 8}, {32, 32, 8}}};
@@ -35,7 +35,6 @@ inline constexpr TileShapes kRoundTiles = {{{128, 32, 8}, {128, 32, 4}, kSmalles
 /// A work-item holds a value for each plane of each of its pixels.
 inline constexpr std::int64_t kLargestShallowRadius = 5;
 inline constexpr TileShapes kDeepRoundTiles = {{{128, 32, 4}, {64, 32, 4}, kSmallestTile}};
-inline constexpr TileShapes kMaskTiles = {{{256, 256, 1}, {64, 64, 1}, {32, 32, 1}}};
 inline constexpr TileShapes kBorderTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};
 inline constexpr TileShapes kEnvelopeTiles = {{{128, 128, 2}, {64, 64, 2}, {32, 32, 2}}};
 inline constexpr TileShapes kLineExtremumTiles = {{{128, 128, 8}, {64, 64, 8}, {32, 32, 8}}};
@@ -43,7 +42,13 @@ inline constexpr TileShapes kRowExtremumTiles = {{{64, 64, 8}, {64, 64, 4}, {32,
 /// The width sets the order of a sum, and so is the same on every device.
 inline constexpr TileShapes kSumTiles = {{{256, 32, 1}, {64, 32, 1}, {32, 32, 1}}};
 
-/// A work-group measures a block of pixels, and each work-item loads `rows` of them ahead.
+/// The neighbouring pixels that a work-item moves at once, given the bytes of each.
+constexpr std::int64_t LanesFor(std::size_t pixelBytes) {
+  return pixelBytes <= 2 ? 16 : pixelBytes <= 4 ? 8 : 4;
+}
+inline constexpr TileShapes kLaneTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};
+
+/// A work-group measures a block of pixels. For labels, each work-item loads `rows` of them ahead.
 inline constexpr TileShapes kBlockTiles = {{{256, 256, 8}, {64, 64, 8}, {32, 32, 8}}};
 /// A histogram of up to this many bins is counted in local memory first.
 inline constexpr std::int64_t kLocalBins = 4096;
@@ -76,14 +81,14 @@ inline constexpr std::int64_t kSortedTilePixels = 4096;
 inline constexpr std::int64_t kSortedTileEdges = 64;
 inline constexpr std::uint64_t kLargestSortScratch = std::uint64_t{256} << 20;
 
-/// A recursion's work-items take a line each, and hold this much of it in registers at a time.
+/// A prefilter's work-items take a line each, and hold this much of it in registers at a time.
 inline constexpr TileShapes kLineTiles = {{{64, 64, 1}, {32, 32, 1}, {32, 32, 1}}};
 inline constexpr int kLineBlockBytes = 128;
 
-/// Images with long lines mostly have too few to fill a GPU, so work-items take a segment each.
-inline constexpr std::int64_t kShortestSegmentedLine = 1024;
-inline constexpr int kSegments = 16;
-inline constexpr TileShapes kSegmentTiles = {{{256, 16, 1}, {64, 4, 1}, {32, 2, 1}}};
+/// A recursion's work-items take a segment of this many pixels each. A work-group has at least `width` lines.
+inline constexpr std::int64_t kSegmentPixels = 32;
+inline constexpr TileShapes kSegmentTiles = {{{256, 8, 1}, {64, 4, 1}, {32, 2, 1}}};
+inline constexpr TileShapes kRowSegmentTiles = {{{128, 1, 1}, {64, 1, 1}, {32, 1, 1}}};
 
 /// A distance map's lines are cut into segments until there are this many, or they would be this short.
 inline constexpr std::int64_t kEnoughEnvelopes = 131072;
