@@ -71,10 +71,11 @@ TEST_CASE("Recursive Gaussian matches stock on long lines at the ends of sigma's
 }
 
 TEST_CASE("Recursive Gaussian matches stock on lines that a device cuts into segments", "[recursive]") {
-  ForEachSeed(24, [](Random& random) {
+  ForEachSeed(36, [](Random& random) {
     const auto axis = static_cast<int>(random.Integer(0, 2));
     Extent size = {random.Integer(1, 5), random.Integer(1, 5), random.Integer(1, 3)};
-    size[axis] = random.OneOf<std::int64_t>({1024, 1025, 1536, random.Integer(1024, 3000)});
+    size[axis] = random.OneOf<std::int64_t>(
+        {32, 33, 257, 1024, 1025, random.Integer(34, 3000), random.Integer(4097, 9000)});
     const Settings settings{axis, static_cast<int>(random.Integer(0, 2)), random.Real(0.3, 30), false,
                             random.Chance(0.5)};
     const auto trialOf = [&](int dimension, PixelType type) {
@@ -109,10 +110,9 @@ TEST_CASE("Recursive Gaussian matches stock in each kernel", "[recursive][each-k
   CheckRecursive<Double>(SmallTrial(2, PixelType::Float64), {0, 1, 2});
   Random random(1);
   for (int axis = 0; axis < 2; ++axis) {
-    Extent size = {2, 2, 1};
-    size[axis] = 1030;
+    const Extent size = axis == 0 ? Extent{4100, 1, 1} : Extent{2, 1030, 1};
     CheckRecursive<Float>(
-        WholeTrial("segments", RandomPicture(random, 3, PixelType::Float32, {{{}, size}}, Content::Noise)),
+        WholeTrial("rounds", RandomPicture(random, 3, PixelType::Float32, {{{}, size}}, Content::Noise)),
         {axis, 0, 9});
   }
 }

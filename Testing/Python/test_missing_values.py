@@ -57,6 +57,23 @@ def test_a_recursive_gaussian_carries_it_four_sigma(sigma, dtype, value, backend
     np.testing.assert_allclose(result[distances(SHAPE) > 4 * sigma], 7, 1e-3)
 
 
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("sigma", [0.6, 9, 25])
+def test_a_long_line_keeps_all_but_four_sigma(sigma, axis, backend):
+    """A device cuts it into segments of 32 pixels, and those into rounds."""
+    length = 9000
+    places = [0, 31, 32, 999, 1000, 3007, 3008, 6016, length - 1]
+    lines = np.full((2 * len(places), length), 7, "float32")
+    lines[range(len(places)), places] = np.nan
+    result = voxa.gaussian_derivative(
+        lines if axis else lines.T.copy(), sigma, axis=axis, order=0, backend=backend
+    )
+    expected = np.full_like(lines, 7)
+    for line, place in zip(expected, places, strict=False):
+        line[abs(np.arange(length) - place) <= 4 * sigma] = np.nan
+    np.testing.assert_allclose(result if axis else result.T, expected, 1e-3)
+
+
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_a_cubic_carries_it_two_pixels(dtype, backend):
     result = voxa.resample(with_hole(np.full(SHAPE, 7, dtype)), 0.5, interpolation="cubic", backend=backend)

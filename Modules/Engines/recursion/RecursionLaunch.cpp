@@ -6,53 +6,68 @@
 namespace voxa::detail::opencl {
 namespace {
 
-/// A launch of a kernel that uses lines.cl. After `own`, its arguments end with scratch for `states` values a
-/// block.
-Launch LaunchLines(const std::string& kernel, const Task& task, PixelType work, int axis, int segments,
-                   const Limits& limits, const std::vector<Argument>& own, int states) {
-  const std::size_t workBytes = Traits(work).bytes;
-  const std::size_t exchangeBytes =
-      kLineBlockBytes + workBytes + 2 * sizeof(std::int64_t) + sizeof(std::int32_t);
-  const std::size_t segmentBytes = 3 * workBytes * states;
-  const TileShapes shapes = segments > 1 && axis != 0 ? kSegmentTiles : kLineTiles;
-  const TileShape tile = ChooseTile(shapes, limits, [&](const TileShape& shape) {
-    return shape.threads * ((axis == 0 ? exchangeBytes : 0) + (segments > 1 ? segmentBytes : 0));
-  });
-  const std::int64_t length = task.box.size[axis];
-  const auto block = static_cast<std::int64_t>(kLineBlockBytes / workBytes);
+/// As in recursion.cl, for segments of `block` pixels.
+Argument CoefficientsOf(const Recursion& recursion, std::int64_t block) {
+  using Pair = std::array<std::complex<double>, 2>;
+  const auto append = [](std::vector<double>& values, const Pair& pair) {
+    values.insert(values.end(), {pair[0].real(), pair[0].imag(), pair[1].real(), pair[1].imag()});
+  };
+  std::vector<double> weights;
+  weights.reserve(4 * block);
+  const auto times = [](const Pair& a, const Pair& b) { return Pair{a[0] * b[0], a[1] * b[1]}; };
+  Pair power = {1, 1};
+  for (std::int64_t distance = 0; distance < block; ++distance) {
+    power = distance == 0 ? power : times(power, recursion.poles);
+    append(weights, times(recursion.weights, power));
+  }
+  std::vector<double> factors;
+  for (const Pair& factor : {recursion.poles, power, times(power, recursion.poles)}) {
+    append(factors, factor);
+  }
+  const PixelType work = recursion.arithmetic;
+  return Fields()
+      .Add(work, factors)
+      .Add(work, weights)
+      .Add(work, {Recursion::kInputScale, recursion.flatResponse, recursion.sign, recursion.gain})
+      .Add(PixelType::Int32, {static_cast<double>(recursion.nanReach.value_or(0))})
+      .AsValue();
+}
 
-  Launch launch = StartLaunch(kernel, task, work, limits, tile.threads);
-  launch.groups = DivideUp(task.box.Pixels() / length, tile.threads / segments);
-  launch.Define("BLOCK", block);
-  launch.Define("SEGMENTS", segments);
-  launch.Define("ALONG_X", axis == 0);
-  launch.arguments.insert(launch.arguments.end(), own.begin(), own.end());
-  const std::uint64_t checkpoints = launch.groups * launch.threads * DivideUp(length, segments * block);
-  launch.arguments.push_back({Argument::Kind::Scratch, {}, nullptr, checkpoints * states * workBytes});
-  return launch;
+/// The local memory of a work-item that moves so many bytes of a row through it.
+std::size_t ExchangeBytes(int axis, std::size_t rowBytes) {
+  return axis == 0 ? rowBytes + 3 * sizeof(std::int64_t) : 0;
 }
 
 } // namespace
 
 Launch MakeLaunch(const Recursion& recursion, const Task& task, const Limits& limits) {
-  const PixelType work = recursion.arithmetic;
-  Fields fields;
-  for (const auto& pair : {recursion.poles, recursion.weights}) {
-    fields.Add(work, {pair[0].real(), pair[0].imag(), pair[1].real(), pair[1].imag()});
-  }
-  fields.Add(work, {Recursion::kInputScale, recursion.flatResponse, recursion.sign, recursion.gain});
-  fields.Add(PixelType::Int32,
-             {static_cast<double>(recursion.axis), static_cast<double>(recursion.nanReach.value_or(0))});
-  // Segments change the rounding, so nothing that slabs or streaming could change may decide on them.
-  const int segments = task.box.size[recursion.axis] >= kShortestSegmentedLine ? kSegments : 1;
-  Launch launch =
-      LaunchLines("recursion", task, work, recursion.axis, segments, limits, {fields.AsValue()}, 4);
+  constexpr std::size_t kOtherArgumentBytes = 448; // Beside the weights.
+  const int axis = recursion.axis;
+  const std::size_t workBytes = Traits(recursion.arithmetic).bytes;
+  const bool takesLongBlock = 4 * kSegmentPixels * workBytes + kOtherArgumentBytes <= limits.argumentBytes;
+  const std::int64_t block = takesLongBlock ? kSegmentPixels : kSegmentPixels / 2;
+  const TileShape tile =
+      ChooseTile(axis == 0 ? kRowSegmentTiles : kSegmentTiles, limits, [&](const TileShape& shape) {
+        return shape.threads *
+               (ExchangeBytes(axis, block * workBytes) + 2 * (5 * workBytes + sizeof(std::int32_t)));
+      });
+  // The cut changes the rounding, so nothing that slabs or streaming could change may decide on it.
+  const std::int64_t length = task.box.size[axis];
+  const std::int64_t rounds = DivideUp(length, block * (tile.threads / tile.width));
+  const std::int64_t segments = DivideUp(length, block * rounds);
+  const std::int64_t lines = tile.threads / segments / tile.width * tile.width;
+
+  Launch launch = StartLaunch("recursion", task, recursion.arithmetic, limits, tile.threads);
+  launch.groups = DivideUp(task.box.Pixels() / length, lines);
+  launch.Define("BLOCK", block);
+  launch.Define("ALONG_X", axis == 0);
+  launch.Define("HAS_ROUNDS", rounds > 1);
   launch.Define("CONFINES_NAN", recursion.nanReach.has_value());
-  if (recursion.nanReach) {
-    // An int for each checkpoint of four values.
-    std::uint64_t& scratch = launch.arguments.back().memoryBytes;
-    scratch += scratch / Traits(work).bytes;
-  }
+  launch.arguments.push_back(CoefficientsOf(recursion, block));
+  const std::array<std::int64_t, 4> cut = {axis, lines, segments, rounds};
+  launch.arguments.push_back(Fields().Add(PixelType::Int32, {cut.begin(), cut.end()}).AsValue());
+  const std::uint64_t notes = rounds > 1 ? launch.groups * lines * rounds : 1;
+  launch.arguments.push_back({Argument::Kind::Scratch, {}, nullptr, notes * 8 * workBytes});
   return launch;
 }
 
@@ -65,9 +80,20 @@ Launch MakeLaunch(const SplinePrefilter& filter, const Task& task, const Limits&
              {filter.Gain(), pole, pole / (pole * pole - 1), 1 / (1 - pole), start.last, start.divisor});
   fields.Add(PixelType::Int32,
              {static_cast<double>(start.following.size()), static_cast<double>(filter.axis)});
-  const Argument following = Fields().Add(work, start.following).AsTable();
-  Launch launch =
-      LaunchLines("spline_prefilter", task, work, filter.axis, 1, limits, {fields.AsValue(), following}, 1);
+  const TileShape tile = ChooseTile(kLineTiles, limits, [&](const TileShape& shape) {
+    return shape.threads * ExchangeBytes(filter.axis, kLineBlockBytes);
+  });
+  const std::int64_t length = task.box.size[filter.axis];
+  const auto block = static_cast<std::int64_t>(kLineBlockBytes / Traits(work).bytes);
+
+  Launch launch = StartLaunch("spline_prefilter", task, work, limits, tile.threads);
+  launch.groups = DivideUp(task.box.Pixels() / length, tile.threads);
+  launch.arguments.push_back(fields.AsValue());
+  launch.arguments.push_back(Fields().Add(work, start.following).AsTable());
+  const std::uint64_t checkpoints = launch.groups * launch.threads * DivideUp(length, block);
+  launch.arguments.push_back({Argument::Kind::Scratch, {}, nullptr, checkpoints * Traits(work).bytes});
+  launch.Define("BLOCK", block);
+  launch.Define("ALONG_X", filter.axis == 0);
   launch.Define("CONFINES_NAN", filter.confinesNaN);
   return launch;
 }

@@ -1,13 +1,11 @@
-// A line for each work-item, or one of its SEGMENTS, which it moves BLOCK pixels at a time. The last pixel repeats to
-// the end of the last block. The host defines BLOCK, SEGMENTS and ALONG_X.
-
-#define LINES (THREADS / SEGMENTS) // In a group. Work-items this far apart share a line.
+// A line for each work-item, which it moves BLOCK pixels at a time. The last pixel repeats to the end of the last block.
+// The host defines BLOCK and ALONG_X.
 
 typedef struct {
   long inFirst, outFirst, inStride, outStride;
   int length;
-  int blocks;  // The same for every work-item.
-  int isSpare; // Beyond the last line, or its end. It must still take part wherever there is a barrier.
+  int blocks;
+  int isSpare; // Beyond the last line. It must still take part wherever there is a barrier.
 } Line;
 
 #if ALONG_X
@@ -15,20 +13,15 @@ typedef struct {
 // Neighbouring work-items' lines lie far apart, so a group moves its blocks through local memory together.
 typedef struct {
   long inFirst[THREADS], outFirst[THREADS]; // outFirst is negative for a spare one.
-  int lengths[THREADS];
   WORK values[THREADS][BLOCK + 1];
 } Exchange;
-
-int LengthOf(int owner, Line line, __local Exchange* exchange) {
-  return SEGMENTS == 1 ? line.length : exchange->lengths[owner];
-}
 
 void FetchBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, IN* pixels) {
   const int item = get_local_id(0);
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i) {
     const int owner = i * (THREADS / BLOCK) + item / BLOCK;
-    pixels[i] = input[exchange->inFirst[owner] + min(start + item % BLOCK, LengthOf(owner, line, exchange) - 1)];
+    pixels[i] = input[exchange->inFirst[owner] + min(start + item % BLOCK, line.length - 1)];
   }
 }
 
@@ -57,7 +50,7 @@ void StoreBlock(const WORK* values, Line line, int start, __local Exchange* exch
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i) {
     const int owner = i * (THREADS / BLOCK) + item / BLOCK;
-    if (x < LengthOf(owner, line, exchange) && exchange->outFirst[owner] >= 0) {
+    if (x < line.length && exchange->outFirst[owner] >= 0) {
       output[exchange->outFirst[owner] + x] = ToOutput(exchange->values[owner][item % BLOCK]);
     }
   }
@@ -104,7 +97,7 @@ void LoadBlock(__global const IN* input, Line line, int start, __local Exchange*
 Line FindLine(Frame frame, int axis, __local Exchange* exchange) {
   const int across = ALONG_X ? frame.size[1] : frame.size[0];
   const long lines = (long)across * (axis == 2 ? frame.size[1] : frame.size[2]);
-  const long wanted = (long)get_group_id(0) * LINES + get_local_id(0) % LINES;
+  const long wanted = (long)get_global_id(0);
   const long number = min(wanted, lines - 1);
   const int a = number % across;
   const int b = number / across;
@@ -115,19 +108,12 @@ Line FindLine(Frame frame, int axis, __local Exchange* exchange) {
   line.outFirst = OutputIndex(frame, first.x, first.y, first.z);
   line.inStride = ALONG_X ? 1 : axis == 1 ? frame.inRow : frame.inSlice;
   line.outStride = ALONG_X ? 1 : axis == 1 ? frame.outRow : frame.outSlice;
-
-  const int length = ALONG_X ? frame.size[0] : axis == 1 ? frame.size[1] : frame.size[2];
-  line.blocks = (length + SEGMENTS * BLOCK - 1) / (SEGMENTS * BLOCK);
-  const int start = SEGMENTS == 1 ? 0 : get_local_id(0) / LINES * line.blocks * BLOCK;
-  const int skipped = min(start, length - 1);
-  line.inFirst += skipped * line.inStride;
-  line.outFirst += skipped * line.outStride;
-  line.length = min(length - skipped, line.blocks * BLOCK);
-  line.isSpare = wanted >= lines || start >= length;
+  line.length = ALONG_X ? frame.size[0] : axis == 1 ? frame.size[1] : frame.size[2];
+  line.blocks = (line.length + BLOCK - 1) / BLOCK;
+  line.isSpare = wanted >= lines;
 #if ALONG_X
   exchange->inFirst[get_local_id(0)] = line.inFirst;
   exchange->outFirst[get_local_id(0)] = line.isSpare ? -1 : line.outFirst;
-  exchange->lengths[get_local_id(0)] = line.length;
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
   return line;

@@ -1,195 +1,194 @@
-// The Recursion engine, a line or a segment of one for each work-item. The output may be the input.
+// The Recursion engine. The output may be the input. The host defines BLOCK, ALONG_X, HAS_ROUNDS and CONFINES_NAN.
 //
-// A first sweep only notes the forward state at the start of each BLOCK of pixels. The second goes back block by
-// block, repeats the forward recursion in registers and adds the backward one. That is two reads and a write
-// for each pixel, against five accesses if the forward result were stored.
+// A work-item holds a segment of BLOCK pixels, and filters it as if nothing came from either side. The states that leave the
+// segments are then chained along the line. The recursion is linear, so each segment can add the effect of those that enter it.
+// That is one read and one write for each pixel.
 //
-// Segments take a sweep before those. The recursion is linear, so what each adds to the states that pass through it
-// can be found alone, and then chained.
+// A line that has more segments than a work-group can give it takes several rounds. A first sweep only notes the forward state
+// before each round, and a second goes back through them.
 //
-// With CONFINES_NAN, each sweep also counts its gap: how far back it last met a pixel that is not finite.
+// With CONFINES_NAN, a gap goes along with each state: how far back it last met a pixel that is not finite.
 
 #include "common.cl"
-#include "lines.cl"
+#include "segments.cl"
 
 #define WORK4 PASTE(WORK, 4)
+#define CHAIN_BITS 3
+#define NO_GAP (1 << 30)
 
 // Complex numbers come in pairs: (real, imaginary) of one section, then of the other.
 typedef struct {
-  WORK poles[4], weights[4];
+  WORK poles[4];
+  WORK across[4];         // What is left of a state from one end of a segment to the other,
+  WORK decay[4];          // and at the start of the next.
+  WORK weights[BLOCK][4]; // Those of a state in the output at each distance from it.
   WORK inputScale, flatResponse, sign, gain;
-  int axis, nanReach;
+  int nanReach;
 } Recursion;
 
-#define NO_GAP (1 << 30)
+// Where a sweep leaves some pixels: the state at the last one, that pixel, and its gap.
+typedef struct {
+  WORK4 state;
+  WORK pixel;
+  int gap;
+} Exit;
+
+// What the work-items show each other, for the forward sweep and the backward one.
+typedef struct {
+  WORK4 states[2][THREADS];
+  WORK pixels[2][THREADS];
+  int gaps[2][THREADS];
+} Shown;
+
+#define EACH_WAY _Pragma("unroll") for (int way = 0; way < 2; ++way)
+#define FOUR(values) (WORK4)(values[0], values[1], values[2], values[3])
 
 WORK Change(WORK pixel, WORK previous) {
   return !CONFINES_NAN || isfinite(pixel - previous) ? pixel - previous : 0;
 }
 
-int NextGap(int gap, WORK pixel) {
-  return !CONFINES_NAN ? NO_GAP : isfinite(pixel) ? gap + 1 : 0;
+WORK4 Advance(WORK4 poles, WORK4 state, WORK change) {
+  return (WORK4)(fma(poles.x, state.x, fma(-poles.y, state.y, change)), fma(poles.y, state.x, poles.x * state.y),
+                 fma(poles.z, state.z, fma(-poles.w, state.w, change)), fma(poles.w, state.z, poles.z * state.w));
 }
 
-WORK4 Advance(Recursion r, WORK4 state, WORK change) {
-  return (WORK4)(fma(r.poles[0], state.x, fma(-r.poles[1], state.y, change)),
-                 fma(r.poles[1], state.x, r.poles[0] * state.y),
-                 fma(r.poles[2], state.z, fma(-r.poles[3], state.w, change)),
-                 fma(r.poles[3], state.z, r.poles[2] * state.w));
+// factor * state + added.
+WORK4 Turn(WORK4 factor, WORK4 state, WORK4 added) {
+  return fma(factor.xxzz, state, fma(factor.yyww, (WORK4)(-state.y, state.x, -state.w, state.z), added));
 }
 
-WORK Response(Recursion r, WORK4 state) {
-  return fma(r.weights[0], state.x,
-             fma(-r.weights[1], state.y, fma(r.weights[2], state.z, -r.weights[3] * state.w)));
+WORK Response(WORK4 weights, WORK4 state) {
+  return fma(weights.x, state.x, fma(-weights.y, state.y, fma(weights.z, state.z, -weights.w * state.w)));
 }
 
-// Where a sweep enters a work-item's pixels: the state at the pixel before, that pixel, and its gap.
-typedef struct {
-  WORK4 state;
-  WORK pixel;
-  int gap;
-} Entry;
+void Show(__local Shown* shown, int way, WORK4 state, int gap) {
+  shown->states[way][get_local_id(0)] = state;
+  if (CONFINES_NAN) {
+    shown->gaps[way][get_local_id(0)] = gap;
+  }
+}
 
-#if SEGMENTS > 1
-
-// A segment by itself, from states of 0. Each pair is for the forward sweep and the backward one.
-typedef struct {
-  WORK4 exitStates[2];
-  WORK firstPixels[2];
-  int exitGaps[2];
-} Segment;
-
-// Also finds what is left of a state from one end to the other.
-Segment SweepAlone(Recursion r, __global const IN* input, Line line, __local Exchange* exchange, WORK4* decay) {
-  WORK4 forward = 0, backward = 0, power = (WORK4)(1, 0, 1, 0);
-  WORK first = 0, last = 0;
-  int forwardGap = NO_GAP, backwardGap = NO_GAP;
-  for (int block = 0; block < line.blocks; ++block) {
-    WORK values[BLOCK];
-    LoadBlock(input, line, block * BLOCK, exchange, values);
-#pragma unroll
-    for (int i = 0; i < BLOCK; ++i) {
-      const WORK value = values[i] * r.inputScale;
-      if (block + i == 0) {
-        first = value;
-      } else {
-        forward = Advance(r, forward, Change(value, last));
-        backward = fma(power, (WORK4)(Change(last, value)), backward);
-        power = Advance(r, power, 0);
+// Each work-item begins with what the segment next to it sends in, and ends with what all those on that side do. `others`
+// counts them. A pass takes in 2^CHAIN_BITS times as many as the one before.
+void Chain(WORK4 decay, Cut cut, const int others[2], __local Shown* shown, WORK4 states[2], int gaps[2]) {
+  for (int bits = 0; 1 << bits < cut.segments; bits += CHAIN_BITS) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH_WAY { Show(shown, way, states[way], gaps[way]); }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH_WAY {
+      const int step = ItemOf(cut, 0, 1 << bits) * (way == 0 ? -1 : 1);
+      WORK4 sum = 0;
+      int gap = NO_GAP;
+      for (int far = min(others[way] >> bits, (1 << CHAIN_BITS) - 1); far > 0; --far) {
+        const int other = get_local_id(0) + far * step;
+        sum = Turn(decay, sum, shown->states[way][other]);
+        gap = CONFINES_NAN ? min(gap + (BLOCK << bits), shown->gaps[way][other]) : NO_GAP;
       }
-      last = value;
-      forwardGap = NextGap(forwardGap, value);
-      backwardGap = forwardGap == 0 ? min(backwardGap, block * BLOCK + i) : backwardGap;
+      states[way] = Turn(decay, sum, states[way]);
+      gaps[way] = min(gaps[way], gap + (BLOCK << bits));
+    }
+    for (int bit = 0; bit < CHAIN_BITS && 1 << (bits + CHAIN_BITS) < cut.segments; ++bit) {
+      decay = Advance(decay, decay, 0);
     }
   }
-  *decay = power;
-  return (Segment){{forward, backward}, {first, last}, {forwardGap, backwardGap}};
 }
 
-// Takes one of the sweeps through the segments that it meets before this work-item's.
-Entry Chain(Recursion r, __local const Segment* segments, WORK4 decay, int length, int isBackward) {
-  const int item = get_local_id(0);
-  int other = item % LINES + (isBackward ? THREADS - LINES : 0);
-  Entry entry = {(WORK4)(0), segments[other].firstPixels[isBackward], NO_GAP};
-  for (; other != item; other += isBackward ? -LINES : LINES) {
-    const WORK4 state = Advance(r, entry.state, Change(segments[other].firstPixels[isBackward], entry.pixel));
-    const WORK4 turned = (WORK4)(-state.y, state.x, -state.w, state.z);
-    entry.state = fma(decay.xxzz, state, fma(decay.yyww, turned, segments[other].exitStates[isBackward]));
-    entry.pixel = segments[other].firstPixels[1 - isBackward];
-    entry.gap = min(entry.gap + length, segments[other].exitGaps[isBackward]);
+// The bits of the first `count` pixels.
+uint FirstOf(int count) {
+  return (uint)((1ul << clamp(count, 0, 32)) - 1);
+}
+
+// A bit for each of a segment's pixels that is within reach of one that is not finite.
+uint Spoiled(uint missing, int reach, int gapBefore, int gapAfter) {
+  for (int spread = 0; spread < min(reach, BLOCK); ++spread) {
+    missing |= missing << 1 | missing >> 1;
   }
-  return entry;
+  return missing | FirstOf(reach - gapBefore) | ~FirstOf(BLOCK - max(reach - gapAfter, 0));
 }
 
-#endif
-
-KERNEL void recursion(Frame frame, __global const IN* input, __global OUT* output, Recursion r,
-                      __global WORK4* restrict checkpoints) {
+KERNEL void recursion(Frame frame, __global const IN* input, __global OUT* output, Recursion r, Cut cut,
+                      __global Exit* restrict noted) {
   TO_MEMBER(input, 1);
   TO_MEMBER(output, 2);
-  TO_MEMBER(checkpoints, 4);
+  TO_MEMBER(noted, 5);
   __local Exchange exchange;
-#if SEGMENTS > 1
-  __local Segment segments[THREADS];
-#endif
+  __local Shown shown;
   if (frame.size[0] == 0) {
     return;
   }
-  const Line line = FindLine(frame, r.axis, &exchange);
-  if (!ALONG_X && SEGMENTS == 1 && line.isSpare) {
-    return;
-  }
-  Entry ahead = {(WORK4)(0), 0, NO_GAP}, behind = ahead;
-#if SEGMENTS > 1
-  WORK4 decay;
-  segments[get_local_id(0)] = SweepAlone(r, input, line, &exchange, &decay);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  behind = Chain(r, segments, decay, line.blocks * BLOCK, 0);
-  ahead = Chain(r, segments, decay, line.blocks * BLOCK, 1);
-#endif
+  const int item = get_local_id(0);
+  cut.rounds = HAS_ROUNDS ? cut.rounds : 1; // With a loop, the compiler holds the weights in registers, and runs out of those.
+  const Line line = FindLine(frame, cut);
+  const WORK4 poles = FOUR(r.poles), weights = FOUR(r.weights[0]);
+  const int others[2] = {line.isSpare ? 0 : line.segment, line.isSpare ? 0 : cut.segments - 1 - line.segment};
 
-  // The last pixel repeats to the end of its block, which changes nothing: the differences there are 0.
-  const int blocks = line.blocks;
-  __global int* gaps = (__global int*)(checkpoints + blocks * get_global_size(0)) + get_global_id(0);
-  checkpoints += get_global_id(0);
-  int gap = behind.gap;
-  int firstNoted = blocks; // No block before it begins within the reach of a NaN.
-  WORK values[BLOCK];
-  WORK4 state = behind.state;
-  WORK neighbour = behind.pixel;
-  IN next[BLOCK]; // Its loads are under way while a block is computed.
-  FetchBlock(input, line, 0, &exchange, next);
-  for (int block = 0; block < blocks; ++block) {
-    ReceiveBlock(next, &exchange, values);
-    FetchBlock(input, line, min(block + 1, blocks - 1) * BLOCK, &exchange, next);
-    neighbour = SEGMENTS == 1 && block == 0 ? values[0] * r.inputScale : neighbour;
-    if (CONFINES_NAN && gap < NO_GAP) {
-      gaps[block * get_global_size(0)] = gap;
-      firstNoted = min(firstNoted, block);
+  for (int turn = 1 - cut.rounds; turn < cut.rounds; ++turn) {
+    const int round = cut.rounds - 1 - (int)abs(turn);
+    WORK values[BLOCK], changes[BLOCK], results[BLOCK], total = 0;
+    LoadSegment(input, line, round * cut.segments, &exchange, values);
+    Exit own[2] = {{(WORK4)(0), 0, NO_GAP}, {(WORK4)(0), 0, NO_GAP}};
+    EACH_PIXEL {
+      values[i] *= r.inputScale;
+      total += values[i];
+    }
+    uint missing = 0;
+    if (CONFINES_NAN && !isfinite(total)) {
+      EACH_PIXEL { missing |= isfinite(values[i]) ? 0 : 1u << i; }
+      own[0].gap = clz(missing) + BLOCK - 32;
+      own[1].gap = popcount(~missing & (missing - 1));
+    }
+    own[0].pixel = values[BLOCK - 1];
+    own[1].pixel = values[0];
+    EACH_PIXEL {
+      changes[i] = Change(values[i], values[max(i - 1, 0)]);
+      own[0].state = i == 0 ? own[0].state : Advance(poles, own[0].state, changes[i]);
+      results[i] = fma(r.flatResponse, values[i], Response(weights, own[0].state));
     }
 #pragma unroll
-    for (int i = 0; i < BLOCK; ++i) {
-      const WORK value = values[i] * r.inputScale;
-      state = Advance(r, state, Change(value, neighbour));
-      neighbour = value;
-      gap = NextGap(gap, value);
-      if (i == 0) {
-        checkpoints[block * get_global_size(0)] = state;
+    for (int i = BLOCK - 2; i >= 0; --i) {
+      own[1].state = Advance(poles, own[1].state, -changes[i + 1]);
+      results[i] = fma(r.sign, Response(weights, own[1].state), results[i]);
+    }
+    EACH_WAY {
+      Show(&shown, way, own[way].state, own[way].gap);
+      shown.pixels[way][item] = own[way].pixel;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+    // A line's notes are the forward exit before each round but the first, in whose place is the last backward one.
+    __global Exit* notes = noted + line.number * cut.rounds;
+    WORK4 states[2];
+    int gaps[2];
+    EACH_WAY {
+      Exit before = {(WORK4)(0), own[1 - way].pixel, NO_GAP};
+      if (others[way] > 0) {
+        const int other = item + ItemOf(cut, 0, way == 0 ? -1 : 1);
+        before = (Exit){shown.states[way][other], shown.pixels[way][other], CONFINES_NAN ? shown.gaps[way][other] : NO_GAP};
+      } else if (!line.isSpare && (way == 0 ? round : turn) > 0) {
+        before = notes[way == 0 ? round : 0];
+      }
+      states[way] = Advance(poles, before.state, Change(own[1 - way].pixel, before.pixel));
+      gaps[way] = before.gap;
+    }
+    Chain(FOUR(r.decay), cut, others, &shown, states, gaps);
+    EACH_WAY {
+      if (!line.isSpare && others[1 - way] == 0 && (way == 0 ? turn < 0 : turn >= 0 && round > 0)) {
+        const WORK4 state = Turn(FOUR(r.across), states[way], own[way].state);
+        notes[way == 0 ? round + 1 : 0] = (Exit){state, own[way].pixel, min(own[way].gap, gaps[way] + BLOCK)};
       }
     }
-  }
 
-  WORK4 backward = ahead.state;
-  int backwardGap = ahead.gap;
-  neighbour = SEGMENTS == 1 ? neighbour : ahead.pixel;
-  WORK4 nextState = checkpoints[(blocks - 1) * get_global_size(0)];
-  for (int block = blocks - 1; block >= 0; --block) {
-    state = nextState;
-    ReceiveBlock(next, &exchange, values);
-    if (block > 0) {
-      nextState = checkpoints[(block - 1) * get_global_size(0)];
-      FetchBlock(input, line, (block - 1) * BLOCK, &exchange, next);
+    states[1] *= r.sign;
+    EACH_PIXEL {
+      const WORK entered = Response(FOUR(r.weights[i]), states[0]) + Response(FOUR(r.weights[BLOCK - 1 - i]), states[1]);
+      results[i] = (results[i] + entered) * r.gain;
     }
-    WORK results[BLOCK];
-    gap = CONFINES_NAN && block >= firstNoted ? gaps[block * get_global_size(0)] : NO_GAP;
-#pragma unroll
-    for (int i = 0; i < BLOCK; ++i) {
-      values[i] *= r.inputScale;
-      state = i == 0 ? state : Advance(r, state, Change(values[i], values[max(i - 1, 0)]));
-      gap = NextGap(gap, values[i]);
-      results[i] = CONFINES_NAN && gap <= r.nanReach ? NAN : Response(r, state);
+    // This branch stays without CONFINES_NAN too. Otherwise the compiler moves each pixel's sums to its store, and keeps all
+    // their terms until then.
+    if (missing != 0 || min(gaps[0], gaps[1]) < r.nanReach) {
+      const uint spoiled = Spoiled(missing, r.nanReach, gaps[0], gaps[1]);
+      EACH_PIXEL { results[i] = (spoiled >> i & 1) != 0 ? NAN : results[i]; }
     }
-#pragma unroll
-    for (int i = BLOCK - 1; i >= 0; --i) {
-      backward = Advance(r, backward, Change(values[i], neighbour));
-      neighbour = values[i];
-      results[i] = fma(r.flatResponse, values[i], fma(r.sign, Response(r, backward), results[i])) * r.gain;
-      backwardGap = NextGap(backwardGap, values[i]);
-      results[i] = CONFINES_NAN && backwardGap <= r.nanReach ? NAN : results[i];
-    }
-    StoreBlock(results, line, block * BLOCK, &exchange, output);
+    StoreSegment(results, line, round * cut.segments, turn >= 0, &exchange, output);
   }
-#if SEGMENTS > 1
-  barrier(CLK_LOCAL_MEM_FENCE); // For PoCL 3.1; see expression.cl.
-#endif
 }

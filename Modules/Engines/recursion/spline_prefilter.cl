@@ -1,4 +1,4 @@
-// The SplinePrefilter engine, a line for each work-item. The output may be the input. Like recursion.cl, it notes
+// The SplinePrefilter engine, a line for each work-item. The output may be the input. It notes
 // the forward state before each block, and repeats the forward recursion on the way back. The host defines
 // CONFINES_NAN.
 
