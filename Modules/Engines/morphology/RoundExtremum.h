@@ -40,7 +40,7 @@ struct RoundExtremum {
   RoundShape shape;
 
   /// It must be given unless the shape is small. The input is then a mask of 0 and 1 that the boundary adds
-  /// nothing to, and a distance map serves at any radius.
+  /// nothing to, and a distance map serves at any radius. The output must then lie within the input.
   // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
   std::optional<Ellipsoid> ellipsoid{};
 };

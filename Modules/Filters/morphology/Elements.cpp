@@ -27,16 +27,28 @@ void AddLineByOffsets(Operation& operation, Extremum extremum, int axis, std::in
   } while (covered < radius);
 }
 
-void AddBox(Operation& operation, const Extremum& extremum, const Extent& radius, const Extent& size) {
+/// Copies the image, for an engine whose output cannot reach beyond its input.
+void AddPadding(Operation& operation, Extremum extremum) {
+  extremum.offsets = {{}};
+  operation.Add(extremum, {operation.Last()}, operation.Format(operation.Last()));
+}
+
+void AddBox(Operation& operation, const Extremum& extremum, const Extent& radius, const Extent& size,
+            bool reachesOut) {
+  const Value input = operation.Last();
   for (int axis = 0; axis < 3; ++axis) {
     // A window that is longer than the image holds all of it and the boundary either way.
     const std::int64_t reach = std::min(radius[axis], size[axis]);
     constexpr std::int64_t kShortestRow = 128; // A work-group of LineExtremum takes 512 pixels of one row.
     const bool suitsOffsets =
         reach <= 2 || (axis == 0 && (reach > LineExtremum::kLargestRadiusAlongX || size[0] < kShortestRow));
-    if (suitsOffsets && (axis == 0 || reach > 0)) {
+    const bool isFirst = operation.Last() == input;
+    if (suitsOffsets && (reach > 0 || (axis == 2 && isFirst))) {
       AddLineByOffsets(operation, extremum, axis, reach);
     } else if (reach > 0) {
+      if (isFirst && reachesOut) {
+        AddPadding(operation, extremum);
+      }
       operation.Add(LineExtremum{extremum.isGreatest, extremum.boundary, axis, reach}, {operation.Last()},
                     operation.Format(operation.Last()));
     }
@@ -152,12 +164,15 @@ bool IsLargeAndRound(const Element& element) {
 }
 
 void AddElement(Operation& operation, const Extremum& extremum, const Element& element, const Extent& size,
-                bool isMask) {
+                bool isMask, bool reachesOut) {
   RequireMembers(element);
   const PixelFormat format = operation.Format(operation.Last());
   if (const std::optional<RoundShape> shape = IsLargeBox(element) ? std::nullopt : RoundShapeOf(element)) {
     const bool boundaryAddsNothing = extremum.isGreatest ? extremum.boundary <= 0 : extremum.boundary >= 1;
     const auto ellipsoid = isMask && boundaryAddsNothing ? LargeBall(*shape, element, size) : std::nullopt;
+    if (ellipsoid && reachesOut) {
+      AddPadding(operation, extremum);
+    }
     if (shape->IsSmall() || ellipsoid) {
       operation.Add(RoundExtremum{extremum.isGreatest, extremum.boundary, *shape, ellipsoid},
                     {operation.Last()}, format);
@@ -165,7 +180,7 @@ void AddElement(Operation& operation, const Extremum& extremum, const Element& e
     }
   }
   if (element.IsBox()) {
-    return AddBox(operation, extremum, element.radius, size);
+    return AddBox(operation, extremum, element.radius, size, reachesOut);
   }
   const auto axis = static_cast<int>(std::max_element(element.radius.begin(), element.radius.end()) -
                                      element.radius.begin());

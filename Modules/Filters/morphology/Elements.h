@@ -7,9 +7,9 @@
 namespace voxa::detail {
 
 /// Adds the nodes that take the extremum of the last result, which has this size, over the element. A mask
-/// has only 0 and 1, in UInt8.
+/// has only 0 and 1, in UInt8. If it `reachesOut`, the caller will give the nodes a margin.
 void AddElement(Operation& operation, const Extremum& extremum, const Element& element, const Extent& size,
-                bool isMask = false);
+                bool isMask = false, bool reachesOut = false);
 
 /// Gives the engine the passes of each of these in turn. It is empty unless bits suit the element.
 std::optional<MaskMorphology> InBits(MaskMorphology engine, const Element& element,

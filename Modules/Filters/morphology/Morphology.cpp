@@ -27,10 +27,7 @@ Operation GreyPair(const ImageFacts& images, Morph first, const Element& element
   const Extent border = hasSafeBorder ? element.radius : Extent{};
   const Extent size = Grow(images.Bounds(), border).size;
   Operation operation(images.input);
-  if (hasSafeBorder) {
-    operation.Add(extremum(dilatesFirst), {0}, {images.input});
-  }
-  AddElement(operation, extremum(dilatesFirst), element, size, isMask);
+  AddElement(operation, extremum(dilatesFirst), element, size, isMask, hasSafeBorder);
   AddElement(operation, extremum(!dilatesFirst), element, size, isMask);
   for (Node& node : operation.nodes) {
     std::transform(border.begin(), border.end(), node.margin.begin(), node.margin.begin(), std::plus());
