@@ -17,8 +17,11 @@ inline PixelFormat CountsFormat(std::size_t counts) {
 inline std::vector<std::uint64_t> ReadCounts(const Volume& table) {
   std::vector<std::uint64_t> counts(table.format.components / 2);
   const auto* halves = reinterpret_cast<const std::uint32_t*>(table.host);
-  for (std::size_t index = 0; index < table.batch * counts.size(); ++index) {
-    counts[index % counts.size()] += halves[2 * index] + (std::uint64_t{halves[2 * index + 1]} << 32);
+  for (std::int64_t member = 0; member < table.batch; ++member) {
+    for (std::uint64_t& count : counts) {
+      count += halves[0] + (std::uint64_t{halves[1]} << 32);
+      halves += 2;
+    }
   }
   return counts;
 }

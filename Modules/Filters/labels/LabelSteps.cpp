@@ -1,4 +1,5 @@
-#include <numeric>
+#include <algorithm>
+#include <map>
 
 #include "Engines/grid/Lattice.h"
 #include "Engines/labels/LabelTables.h"
@@ -21,10 +22,17 @@ ConnectedParts PartsOf(const Arguments& arguments) {
   return {IsFull(arguments), {true, true, true}, arguments.Flag("per-label")};
 }
 
-/// Without the background.
-std::vector<LabelCount> SizesOf(Workspace& workspace, const Array& numbers) {
-  std::vector<LabelCount> sizes = CountLabels(workspace.Survey({numbers}), {PixelType::UInt32});
-  sizes.erase(sizes.begin(), sizes.begin() + (sizes.front().label == 0 ? 1 : 0));
+/// Of the parts that a graph from Numbering has found.
+std::vector<LabelCount> SizesOf(Workspace& workspace, const Workspace::Result& numbered) {
+  std::vector<LabelCount> sizes(numbered.counts[0]);
+  if (!sizes.empty()) {
+    const KeyRanges numbers{PixelType::UInt32, {1}, 0, static_cast<std::int64_t>(sizes.size())};
+    const std::vector<std::uint64_t> counts =
+        workspace.Survey({numbered.image})({{PixelType::UInt32}, numbers}).counts;
+    for (std::size_t place = 0; place < sizes.size(); ++place) {
+      sizes[place] = {static_cast<double>(place + 1), counts[place]};
+    }
+  }
   return sizes;
 }
 
@@ -39,32 +47,35 @@ Operation DescribeComponents(const ImageFacts& images, const Arguments& argument
       return RequireRoomFor(workspace.Finish(Numbering(images.input, parts, output), workspace.Inputs())[0],
                             output);
     }
-    const Array numbers =
-        workspace.Run(Numbering(images.input, parts, PixelType::UInt32), workspace.Inputs()).image;
+    const Workspace::Result numbered =
+        workspace.Run(Numbering(images.input, parts, PixelType::UInt32), workspace.Inputs());
     Lookup lookup;
     std::uint64_t kept = 0;
-    for (const auto& [label, count] : SizesOf(workspace, numbers)) {
+    for (const auto& [label, count] : SizesOf(workspace, numbered)) {
       lookup.labels.push_back(label);
       lookup.values.push_back(static_cast<double>(count) >= leastSize ? static_cast<double>(++kept) : 0);
     }
     RequireRoomFor(kept, output);
-    workspace.Finish(SingleNode({images, PixelType::UInt32, output}, std::move(lookup)), {numbers});
+    workspace.Finish(SingleNode({images, PixelType::UInt32, output}, std::move(lookup)), {numbered.image});
   };
   return Proceeding(Operation(Numbering(images.input, parts, output)), {leastSize > 1 ? 2.0 : 1.0, run});
 }
 
 /// 1 for the components that are not among the `most` largest of their class. The earlier one wins a tie.
 Lookup Losers(const std::vector<LabelCount>& sizes, const std::vector<double>& classes, double most) {
-  std::vector<std::size_t> order(sizes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return classes[a] != classes[b] ? classes[a] < classes[b] : sizes[a].count > sizes[b].count;
-  });
+  std::map<double, std::vector<std::size_t>> members;
   Lookup lookup{std::vector<double>(sizes.size()), std::vector<double>(sizes.size())};
-  for (std::size_t place = 0, rank = 0; place < order.size(); ++place) {
-    rank = place > 0 && classes[order[place]] == classes[order[place - 1]] ? rank + 1 : 0;
-    lookup.labels[order[place]] = sizes[order[place]].label;
-    lookup.values[order[place]] = static_cast<double>(rank) < most ? 0 : 1;
+  for (std::size_t place = 0; place < sizes.size(); ++place) {
+    members[classes[place]].push_back(place);
+    lookup.labels[place] = sizes[place].label;
+  }
+  for (auto& [label, places] : members) {
+    const auto firstLoser =
+        places.begin() + static_cast<std::ptrdiff_t>(std::min(most, static_cast<double>(places.size())));
+    std::nth_element(places.begin(), firstLoser, places.end(), [&](std::size_t a, std::size_t b) {
+      return sizes[a].count != sizes[b].count ? sizes[a].count > sizes[b].count : a < b;
+    });
+    std::for_each(firstLoser, places.end(), [&](std::size_t place) { lookup.values[place] = 1; });
   }
   return lookup;
 }
@@ -74,7 +85,9 @@ Operation DescribeKeepLargest(const ImageFacts& images, const Arguments& argumen
   const ConnectedParts parts = PartsOf(arguments);
   const auto run = [=, most = arguments.Number("count")](Workspace& workspace) {
     const Array image = workspace.Kept(0);
-    const Array numbers = workspace.Run(Numbering(images.input, parts, PixelType::UInt32), {image}).image;
+    const Workspace::Result numbered =
+        workspace.Run(Numbering(images.input, parts, PixelType::UInt32), {image});
+    const Array& numbers = numbered.image;
     std::vector<LabelCount> sizes;
     std::vector<double> classes;
     if (parts.isPerLabel) {
@@ -83,7 +96,7 @@ Operation DescribeKeepLargest(const ImageFacts& images, const Arguments& argumen
         classes.push_back(record.values.least);
       }
     } else {
-      sizes = SizesOf(workspace, numbers);
+      sizes = SizesOf(workspace, numbered);
       classes.resize(sizes.size());
     }
     Graph graph(PixelFormat{images.input});
