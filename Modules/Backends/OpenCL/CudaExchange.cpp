@@ -16,6 +16,15 @@ auto Attempt(const Calls& calls) {
   }
 }
 
+/// CUDA's numbers never change, and each call on a tensor asks for one twice.
+std::size_t IndexOf(int ordinal) {
+  thread_local std::pair<int, std::size_t> last = {-1, 0};
+  if (last.first != ordinal) {
+    last = {ordinal, FindCudaDevice(ordinal)};
+  }
+  return last.second;
+}
+
 std::shared_ptr<Device> SharingDevice(std::size_t index) {
   Registry& registry = UsableRegistry();
   std::shared_ptr<Device> device = registry.Start(std::to_string(index), false).device;
@@ -43,8 +52,7 @@ void StartSharing(std::size_t index) {
 std::shared_ptr<Memory> TakeFromCuda(int ordinal, std::uint64_t address, std::uint64_t bytes, bool copies) {
   constexpr std::uint64_t kAlignment = 128; // Of every OpenCL buffer, so a kernel may count on it.
   return Attempt([&] {
-    std::shared_ptr<DeviceBuffer> buffer =
-        AllocateBuffer(SharingDevice(FindCudaDevice(ordinal)), bytes, true);
+    std::shared_ptr<DeviceBuffer> buffer = AllocateBuffer(SharingDevice(IndexOf(ordinal)), bytes, true);
     buffer->shared->StandFor(address, bytes);
     if (copies || address % kAlignment != 0) {
       buffer->shared->Detach();
@@ -55,7 +63,7 @@ std::shared_ptr<Memory> TakeFromCuda(int ordinal, std::uint64_t address, std::ui
 
 CudaBlock LendToCuda(int ordinal, const std::shared_ptr<Memory>& memory, std::uint64_t bytes) {
   return Attempt([&]() -> CudaBlock {
-    const std::shared_ptr<Device> device = SharingDevice(FindCudaDevice(ordinal));
+    const std::shared_ptr<Device> device = SharingDevice(IndexOf(ordinal));
     const auto& source = static_cast<const DeviceBuffer&>(*memory);
     if (source.device != device) {
       throw DeviceError("the result is on another device");

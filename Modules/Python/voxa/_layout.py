@@ -118,6 +118,10 @@ class Layout:
             raise ValueError(f"image must have a known size and some pixels, but its shape is {pixels.shape}")
         return Layout(container, pixels.dtype.newbyteorder("="), pixels.shape, channel_axes, grid)
 
+    def __hash__(self) -> int:
+        """Each call on a DeviceImage looks its plan up by this, and the grid's numbers are slow to hash."""
+        return hash(self.shape)
+
     def contents(self) -> _core.Contents:
         is_labels = self.is_labels or self.dtype.kind == "b"
         stored = _arrays.sample_type(self.dtype)

@@ -73,14 +73,18 @@ def _key(step: str, args: tuple[Any, ...], kwargs: dict[str, Any], paired: list[
     if key[1] is None:
         return None
     for value in (*args[1:], *kwargs.values()):
-        parts = value.values() if type(value) is dict else value if type(value) in (tuple, list) else [value]
-        key.append(tuple(value) if type(value) is dict else (type(value), len(parts)))
+        kind = type(value)
+        if kind in _IMMUTABLE and value != 0:
+            key += kind, value
+            continue
+        parts = value.values() if kind is dict else value if kind in (tuple, list) else [value]
+        key += kind, tuple(value) if kind is dict else len(parts)
         for part in parts:
             if type(part) in _IMMUTABLE:
-                key.append((type(part), part.hex() if type(part) is float else part))  # -0.0 equals 0.0.
-            elif kind := _kind_of(part):
+                key += type(part), part or repr(part)  # -0.0 equals 0.0.
+            elif facts := _kind_of(part):
                 paired.append(part)
-                key.append(kind)
+                key.append(facts)
             else:
                 return None
     return tuple(key)

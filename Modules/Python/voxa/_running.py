@@ -23,15 +23,16 @@ class Running:
     """Surrounds each call that releases the GIL."""
 
     def __enter__(self) -> None:
-        self._is_outermost = threading.get_ident() not in _inside
-        _inside.add(threading.get_ident())
-        if _exiting_thread not in (None, threading.get_ident()):
+        self._thread = thread = threading.get_ident()
+        self._is_outermost = thread not in _inside
+        _inside.add(thread)
+        if _exiting_thread is not None and _exiting_thread != thread:
             self.__exit__()
             raise SystemExit
 
     def __exit__(self, *_: object) -> None:
         if self._is_outermost:
-            _inside.discard(threading.get_ident())
+            _inside.discard(self._thread)
 
 
 @atexit.register

@@ -116,6 +116,8 @@ std::shared_ptr<DeviceBuffer> FilledBuffer(const std::shared_ptr<Device>& device
   std::shared_ptr<DeviceBuffer> buffer = AllocateBuffer(device, bytes.size(), forCuda);
   if (forCuda) {
     device->sharing.load()->Cuda().Write(bytes.data(), buffer->shared->Address(), bytes.size());
+  } else if (bytes.find_first_not_of('\0') == std::string::npos) {
+    device->compute.enqueueFillBuffer(buffer->Buffer(), cl_uchar{0}, 0, bytes.size()); // It does not wait.
   } else {
     device->compute.enqueueWriteBuffer(buffer->Buffer(), CL_TRUE, 0, bytes.size(), bytes.data());
   }
