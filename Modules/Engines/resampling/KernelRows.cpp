@@ -167,7 +167,7 @@ public:
 
   HWY_INLINE double operator[](std::int64_t i) const {
     Extent first{};
-    bool isInner = !m_Sampling.isOrdered;
+    bool isInner = true;
     for (int axis = 0; axis < m_Sampling.dimension; ++axis) {
       first[axis] = static_cast<std::int64_t>(m_Axes[axis].first[i]) - m_Box.start[axis];
       isInner = isInner && first[axis] >= 0 && first[axis] + Width() <= m_Box.size[axis];
@@ -175,6 +175,9 @@ public:
     const std::int64_t row = m_Box.size[0];
     const std::int64_t slice = row * m_Box.size[1];
     const std::int64_t corner = first[2] * slice + first[1] * row + first[0];
+    if (isInner && m_Sampling.isOrdered) {
+      return SumInOrder(m_Pixels + corner, row, slice, i);
+    }
     const bool hasRoom =
         corner + (m_Depth - 1) * slice + (Width() - 1) * row + Width() + kLanes <= m_Box.Pixels();
     return isInner && hasRoom ? SumColumns(m_Pixels + corner, row, slice, i) : SumTerms(first, i);
@@ -210,6 +213,21 @@ private:
   }
 
   /// Term by term, as stock ITK adds them.
+  HWY_INLINE double SumInOrder(const Work* corner, std::int64_t row, std::int64_t slice,
+                               std::int64_t i) const {
+    double sum = 0;
+    for (int z = 0; z < m_Depth; ++z) {
+      for (int y = 0; y < Width(); ++y) {
+        for (int x = 0; x < Width(); ++x) {
+          sum += m_Axes[0].weights[x][i] * m_Axes[1].weights[y][i] * m_Axes[2].weights[z][i] *
+                 corner[z * slice + y * row + x];
+        }
+      }
+    }
+    return sum;
+  }
+
+  /// The same near the border.
   double SumTerms(const Extent& first, std::int64_t i) const {
     std::array<std::array<std::int64_t, kMostTaps>, 3> offsets; // NOLINT(*-member-init)
     std::array<std::array<double, kMostTaps>, 3> weights;       // NOLINT(*-member-init)

@@ -132,6 +132,7 @@ struct Cells {
   std::array<Interval, 3> inside;
   std::array<Interval, 3> clear; ///< Where the buffer has each pixel that will be read.
   HWY_ALIGN std::array<std::int64_t, kSampleRun> offsets; ///< Of the first of those, where they are clear.
+  HWY_ALIGN std::array<std::int64_t, kSampleRun> masks;   ///< Of the clear indices, after LocateAny.
   HWY_ALIGN std::array<std::array<double, kSampleRun>, 3> fractions;
 };
 
@@ -186,13 +187,12 @@ bool LocateAny(const Places indices, std::size_t count, Cells& cells, double* HW
   const Tag<double> d;
   const Tag<std::int64_t> di;
   const std::array<Interval, 3> clear = cells.clear;
-  HWY_ALIGN std::array<std::int64_t, kSampleRun> masks; // NOLINT(*-member-init)
   bool areAllClear = true;
   std::size_t begin = count;
   std::size_t end = 0;
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     const auto isClear = Holds<Axes>(clear, indices, i);
-    hn::Store(hn::BitCast(di, hn::VecFromMask(d, isClear)), di, &masks[i]);
+    hn::Store(hn::BitCast(di, hn::VecFromMask(d, isClear)), di, &cells.masks[i]);
     Reals inside = Splat(1);
     if (!hn::AllTrue(d, isClear)) {
       areAllClear = false;
@@ -208,7 +208,7 @@ bool LocateAny(const Places indices, std::size_t count, Cells& cells, double* HW
   cells.end = end;
   Locate(indices, cells);
   for (std::size_t i = begin; i < end && !areAllClear; i += hn::Lanes(d)) {
-    hn::Store(hn::And(hn::Load(di, &masks[i]), hn::Load(di, &cells.offsets[i])), di, &cells.offsets[i]);
+    hn::Store(hn::And(hn::Load(di, &cells.masks[i]), hn::Load(di, &cells.offsets[i])), di, &cells.offsets[i]);
   }
   return areAllClear;
 }
@@ -302,7 +302,11 @@ std::uint32_t Read(const Source& source, const Places& indices, std::size_t coun
   std::uint32_t groups = 0;
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     const Reals value = hn::LoadU(d, out + i);
-    const auto isDone = hn::And(Holds<3>(cells.clear, indices, i), hn::Eq(value, value));
+    const auto isClear = hn::MaskFromVec(hn::BitCast(d, hn::Load(Tag<std::int64_t>(), &cells.masks[i])));
+    const auto isDone = hn::And(isClear, hn::Eq(value, value));
+    if (hn::AllTrue(d, isDone)) {
+      continue;
+    }
     const auto isLeft = hn::AndNot(isDone, hn::Gt(hn::LoadU(d, isInside + i), Splat(0)));
     const Reals other =
         hn::IfThenElse(isLeft, Splat(std::numeric_limits<double>::quiet_NaN()), Splat(source.sampling.fill));
