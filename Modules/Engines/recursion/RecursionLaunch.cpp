@@ -46,11 +46,13 @@ Launch MakeLaunch(const Recursion& recursion, const Task& task, const Limits& li
   const std::size_t workBytes = Traits(recursion.arithmetic).bytes;
   const bool takesLongBlock = 4 * kSegmentPixels * workBytes + kOtherArgumentBytes <= limits.argumentBytes;
   const std::int64_t block = takesLongBlock ? kSegmentPixels : kSegmentPixels / 2;
-  const TileShape tile =
-      ChooseTile(axis == 0 ? kRowSegmentTiles : kSegmentTiles, limits, [&](const TileShape& shape) {
-        return shape.threads *
-               (ExchangeBytes(axis, block * workBytes) + 2 * (5 * workBytes + sizeof(std::int32_t)));
-      });
+  const TileShapes& shapes = axis == 0                     ? kRowSegmentTiles
+                             : workBytes == sizeof(double) ? kDoubleSegmentTiles
+                                                           : kSegmentTiles;
+  const TileShape tile = ChooseTile(shapes, limits, [&](const TileShape& shape) {
+    return shape.threads *
+           (ExchangeBytes(axis, block * workBytes) + 2 * (5 * workBytes + sizeof(std::int32_t)));
+  });
   // The cut changes the rounding, so nothing that slabs or streaming could change may decide on it.
   const std::int64_t length = task.box.size[axis];
   const std::int64_t rounds = DivideUp(length, block * (tile.threads / tile.width));

@@ -13,7 +13,7 @@
 #include "segments.cl"
 
 #define WORK4 PASTE(WORK, 4)
-#define CHAIN_BITS 3
+#define CHAIN_BITS 4
 #define NO_GAP (1 << 30)
 
 // Complex numbers come in pairs: (real, imaginary) of one section, then of the other.

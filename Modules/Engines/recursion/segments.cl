@@ -103,11 +103,19 @@ void StoreSegment(const WORK* values, Line line, int skipped, bool isWanted, __l
   const int start = (skipped + line.segment) * BLOCK;
   const int count = isWanted && !line.isSpare ? line.length - start : 0;
   __global char* pixel = (__global char*)(output + line.outFirst) + start * line.outStride;
-  EACH_PIXEL {
-    if (i < count) {
+  // Most segments are whole, and are stored sooner without a test for each pixel.
+  if (count >= BLOCK) {
+    EACH_PIXEL {
       *(__global OUT*)pixel = ToOutput(values[i]);
+      pixel += line.outStride;
     }
-    pixel += line.outStride;
+  } else {
+    EACH_PIXEL {
+      if (i < count) {
+        *(__global OUT*)pixel = ToOutput(values[i]);
+      }
+      pixel += line.outStride;
+    }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 }

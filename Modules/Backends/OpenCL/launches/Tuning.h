@@ -88,6 +88,7 @@ inline constexpr int kLineBlockBytes = 128;
 /// A recursion's work-items take a segment of this many pixels each. A work-group has at least `width` lines.
 inline constexpr std::int64_t kSegmentPixels = 32;
 inline constexpr TileShapes kSegmentTiles = {{{256, 8, 1}, {64, 4, 1}, {32, 2, 1}}};
+inline constexpr TileShapes kDoubleSegmentTiles = {{{128, 8, 1}, {64, 4, 1}, {32, 2, 1}}};
 inline constexpr TileShapes kRowSegmentTiles = {{{128, 1, 1}, {64, 1, 1}, {32, 1, 1}}};
 
 /// A distance map's lines are cut into segments until there are this many, or they would be this short.
