@@ -4,6 +4,7 @@
 #include <csignal>
 #include <future>
 
+#include "Backends/OpenCL/devices/StoredRates.h"
 #include "Backends/OpenCL/programs/DiskCache.h"
 #include "Backends/OpenCL/programs/Files.h"
 #include "Surroundings.h"
@@ -33,6 +34,20 @@ TEST_CASE("The disk cache returns what was stored under that key alone, and is p
 
   fs::permissions(root.path / "cache", fs::perms::others_write, fs::perm_options::add);
   CHECK_FALSE(cache.Load("key"));
+}
+
+TEST_CASE("A slow first start of the GPU is not held against it", "[cache]") {
+  const TemporaryFolder root;
+  const DiskCache cache(root.path / "cache", 1 << 20);
+  const auto rememberedAfter = [&](double seconds) {
+    RememberRates(cache, "rates", {1e9, 1e11, 1e12, 1e12, seconds});
+    const Record stored = cache.Load("rates").value_or(Record{});
+    return detail::opencl::FindRates(stored).value_or(detail::opencl::Rates{}).startSeconds;
+  };
+  CHECK(rememberedAfter(1) == 1);
+  CHECK(rememberedAfter(0.875) == 1);
+  CHECK(rememberedAfter(0.25) == 0.25);
+  CHECK(rememberedAfter(2) == 0.25);
 }
 
 TEST_CASE("Any truncation or corruption of an entry is a miss", "[cache]") {

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <optional>
-
 #include "Backends/OpenCL/OpenCLBackend.h"
 #include "Backends/OpenCL/devices/Api.h"
 #include "Backends/OpenCL/devices/Platforms.h"
-#include "Backends/OpenCL/launches/Record.h"
 
 /// How fast a device is. The measurements take a few milliseconds each, and throw cl::Error.
 namespace voxa::detail::opencl {
@@ -13,8 +10,5 @@ namespace voxa::detail::opencl {
 /// The programs are self_test.cl's; the second is null on a device without fp64.
 Rates MeasureRates(const cl::Context& context, const FoundDevice& device, const cl::Program& inFloat,
                    const cl::Program& inDouble);
-
-void AddRates(const Rates& rates, Record& record);
-std::optional<Rates> FindRates(const Record& record);
 
 } // namespace voxa::detail::opencl

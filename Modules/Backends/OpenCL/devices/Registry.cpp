@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "Backends/OpenCL/devices/Helper.h"
-#include "Backends/OpenCL/devices/Rates.h"
+#include "Backends/OpenCL/devices/StoredRates.h"
 #include "Backends/OpenCL/devices/Trials.h"
 #include "Backends/OpenCL/programs/DiskCache.h"
 #include "Core/DeviceErrors.h"
@@ -28,18 +28,6 @@ std::string OrVariable(const std::string& choice) {
 /// It is found without loading a driver.
 std::string RatesKey(const std::string& choice) {
   return "rates\n" + InstalledDriversFingerprint() + OrVariable(choice);
-}
-
-/// The time to start is that of the first process, so that later ones all make the same choices.
-void RememberRates(const std::string& choice, const Rates& rates) {
-  const DiskCache cache;
-  const std::string key = RatesKey(choice);
-  const std::optional<Rates> before = FindRates(cache.Load(key).value_or(Record{}));
-  if (!before || before->memoryBytes != rates.memoryBytes) {
-    Record record;
-    AddRates(rates, record);
-    cache.Store(key, record);
-  }
 }
 
 bool Matches(const std::string& choice, const DeviceInfo& device) {
@@ -142,7 +130,7 @@ Selection Registry::Start(const std::string& choice, bool needsGpu) {
       }
       selection.device = device;
       if (device->rates) {
-        RememberRates(choice, *device->rates);
+        RememberRates(DiskCache(), RatesKey(choice), *device->rates);
       }
       // A GPU that was only busy or slow must not lose its place for good to OpenCL on the CPU.
       if (found.info.isGPU || !gpuMayRecover) {

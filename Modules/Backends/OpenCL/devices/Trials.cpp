@@ -5,6 +5,7 @@
 
 #include "Backends/OpenCL/devices/Helper.h"
 #include "Backends/OpenCL/devices/Rates.h"
+#include "Backends/OpenCL/devices/StoredRates.h"
 #include "Backends/OpenCL/launches/LaunchParts.h"
 
 namespace voxa::detail::opencl {
