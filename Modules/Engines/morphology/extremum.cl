@@ -34,15 +34,19 @@ KERNEL void extremum(Frame frame, __global const IN* restrict input, __global co
 
   const int3 least = place + (int3)(window.least[0], window.least[1], window.least[2]);
   const int3 greatest = place + (int3)(window.greatest[0], window.greatest[1] + ROWS - 1, window.greatest[2]);
-  if (all(least >= 0 && greatest < size)) {
+  // The ends of a row take this branch too, or each work-group there would go through both.
+  if (all(least.yz >= 0 && greatest.yz < size.yz)) {
     const int stride = frame.inRow;
 #pragma unroll 2
     for (int tap = 0; tap < window.taps; ++tap) {
       const int4 offset = offsets[tap];
-      __global const IN* pixel = centre + (offset.z * frame.inSlice + (long)offset.y * stride + offset.x);
+      const int x = clamp(place.x + offset.x, 0, size.x - 1) - place.x;
+      __global const IN* pixel = centre + (offset.z * frame.inSlice + (long)offset.y * stride + x);
 #pragma unroll
       for (int row = 0; row < ROWS; ++row) {
-        results[row] = PICK(results[row], (WORK)pixel[row * stride]);
+        const WORK inside = pixel[row * stride];
+        const WORK value = x == offset.x ? inside : window.boundary;
+        results[row] = PICK(results[row], value);
       }
     }
   } else {
