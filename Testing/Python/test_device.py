@@ -36,8 +36,8 @@ def test_a_chain_stays_on_the_device(opencl):
 def test_each_filter_takes_a_device_image(name):
     function, arguments = getattr(voxa, name), some_arguments(name, (8, 9, 10))
     pixels, facts = noise((8, 2, 9, 10), "uint8"), {"spacing": (2, 1, 1.5), "channel_axis": 1}
-    expected = function(pixels, **arguments, **facts)
     result = function(voxa.to_device(pixels, **facts), **arguments)
+    expected = function(pixels, **arguments, **facts, backend=voxa.last_run().backend)
     assert (result.shape, result.dtype) == (expected.shape, expected.dtype)
     assert_same(result.numpy(), expected)
 
