@@ -3,10 +3,10 @@
 
 namespace voxa::detail::opencl {
 
-Launch MakeLaunch(const Expression& expression, const Task& given, const Limits& limits) {
-  const Task task = JoinRows(AsScalars(given));
-  Launch launch = StartLanes("expression", task, expression.formula.Arithmetic(), limits);
-  AddFormula(launch, expression.formula, task, task.box, limits);
+Launch MakeLaunch(const Expression& expression, const Task& task, const Limits& limits) {
+  const Task joined = JoinRows(AsScalars(task));
+  Launch launch = StartLanes("expression", joined, expression.formula.Arithmetic(), limits);
+  AddFormula(launch, expression.formula, joined, joined.box, limits);
   const std::optional<std::array<double, 2>> choices = expression.Choices();
   launch.Define("CHOOSES", choices.has_value());
   launch.Define("RESULT",
