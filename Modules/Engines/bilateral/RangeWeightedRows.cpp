@@ -75,8 +75,8 @@ private:
 #if HWY_TARGET == HWY_SCALAR
 using TermsInFloat = TermsInDouble;
 #else
-/// Computes the weights, which with AVX-512 is faster than to gather them, and with AVX2 as fast. They are
-/// within 3e-6 of the table's, times a factor that is the same for all.
+/// Computes the weights. That saves a third where gathering them is slow, as with AMD's AVX-512, and costs
+/// about a tenth elsewhere. They are within 3e-6 of the table's, times a factor that is the same for all.
 class TermsInFloat {
 public:
   using Work = float;
