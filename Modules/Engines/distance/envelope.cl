@@ -127,7 +127,7 @@ KERNEL void envelope(Frame frame, __global const IN* restrict input, __global KE
   const ulong outStride = isAlongY ? frame.outRow : frame.outSlice;
   const int y = isAlongY ? 0 : across;
   const int z = isAlongY ? across : 0;
-  input += (frame.origin[2] + z) * frame.inSlice + (frame.origin[1] + y) * frame.inRow + frame.origin[0] + x;
+  input += InputIndex(frame, (int3)(x, y, z));
   output += OutputIndex(frame, x, y, z);
 
   const int from = begin > 0 ? Furthest(input, inStride, line, begin, 0) : 0;

@@ -30,26 +30,25 @@ typedef struct {
 #define PASS(n) input##n,
 #define ADVANCE(n) TO_MEMBER(input##n, 1 + n);
 
-#define INDEX_IN(input)                                                                                       \
-  (layouts.of[input].first + pixel.z * layouts.of[input].slice + pixel.y * layouts.of[input].row + pixel.x + \
-   row * layouts.of[input].row)
+#define INDEX_IN(input) (layouts.of[input].first + pixel.z * layouts.of[input].slice + pixel.y * layouts.of[input].row + pixel.x)
 
 // The difference between the pixels on either side of `centre`, which is the `place`th of `length` in its line.
 WORK Difference(__global const IN0* centre, int place, int length, long stride) {
   return (WORK)(centre[place + 1 < length ? stride : 0] - centre[place > 0 ? -stride : 0]);
 }
 
-// Finds the terms that come from the inputs or the host, at `row` rows below a pixel. Unless `isThere`, it reads nothing.
+// Finds the terms that come from the inputs or the host, at one pixel.
 __attribute__((always_inline)) void Load(Frame frame, EACH_INPUT(DECLARE) Layouts layouts, Formula formula, int3 pixel,
-                                         int row, bool isThere, WORK* terms) {
+                                         WORK* terms) {
+  const bool isThere = true; // For SQUARED_GRADIENT, which LoadLanes also uses for lanes outside the row.
   const int components[] = {COMPONENTS};
 #define CONSTANT(place, b, c) formula.constants[place]
-#define PIXEL(n, component, c) (WORK)(isThere ? input##n[INDEX_IN(n) * components[n] + component] : 0)
+#define PIXEL(n, component, c) (WORK)input##n[INDEX_IN(n) * components[n] + component]
 #define ALONG(axis, place, stride) \
   Difference(input0 + INDEX_IN(0), formula.origin[axis] + place, frame.inSize[axis], stride)
 #define SQUARES(u, v, w) fma(u, u, fma(v, v, (w) * (w)))
 #define SQUARED_GRADIENT(a, b, c)                                                                       \
-  (isThere ? SQUARES(ALONG(0, pixel.x, 1) * terms[a], ALONG(1, pixel.y + row, frame.inRow) * terms[b], \
+  (isThere ? SQUARES(ALONG(0, pixel.x, 1) * terms[a], ALONG(1, pixel.y, frame.inRow) * terms[b],       \
                      ALONG(2, pixel.z, frame.inSlice) * terms[c])                                      \
            : 0)
 #define TERM(kind, term, a, b, c) terms[term] = kind(a, b, c);

@@ -7,7 +7,6 @@
 __attribute__((always_inline)) void LoadLanes(Frame frame, EACH_INPUT(DECLARE) Layouts layouts, Formula formula, int3 start,
                                               int first, int end, WORK ofLanes[LANES][TERMS]) {
   const int components[] = {COMPONENTS};
-  const int row = 0;
   int3 pixel = start;
 #define FETCH(n)                                                 \
   IN##n pixels##n[LANES];                                        \

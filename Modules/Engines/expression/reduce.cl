@@ -17,7 +17,7 @@ KERNEL void reduce(Frame frame, EACH_INPUT(DECLARE) __global OUT* output, Layout
   WORK own[SUMMED_COUNT] = {0};
   for (int x = item % GROUP_X; x < length; x += GROUP_X) {
     WORK terms[TERMS];
-    Load(frame, EACH_INPUT(PASS) layouts, formula, (int3)(x, result.x, result.y), 0, true, terms);
+    Load(frame, EACH_INPUT(PASS) layouts, formula, (int3)(x, result.x, result.y), terms);
     Compute(terms);
 #pragma unroll
     for (int sum = 0; sum < SUMMED_COUNT; ++sum) {

@@ -71,7 +71,7 @@ int3 FirstPixel(Frame frame, Forest forest, uint word) {
 }
 
 __global const IN* PixelsOf(Frame frame, __global const IN* input, int3 pixel) {
-  return input + (frame.origin[2] + pixel.z) * frame.inSlice + (frame.origin[1] + pixel.y) * frame.inRow + frame.origin[0] + pixel.x;
+  return input + InputIndex(frame, pixel);
 }
 
 void Pack(Frame frame, __global const IN* input, Parts parts, Forest forest, uint word) {

@@ -12,8 +12,7 @@ KERNEL void lookup(Frame frame, __global const IN* input, __global OUT* output, 
   if (lanes.end <= 0) {
     return;
   }
-  input += (frame.origin[2] + lanes.pixel.z) * frame.inSlice + (frame.origin[1] + lanes.pixel.y) * frame.inRow + frame.origin[0] +
-           lanes.pixel.x;
+  input += InputIndex(frame, lanes.pixel);
   IN own[LANES];
   LOAD_LANES(IN, input, lanes.first, lanes.end, own)
   OUT found[LANES], value = 0;

@@ -101,7 +101,7 @@ KERNEL void reconstruction(Frame frame, __global const IN* input, __global const
     const bool isOwn = IsBelow(corner + PlaceInTile(item + next * THREADS), size);
     limits[next] = settles || (stage == kBegin && isOwn) ? second[layout.first + pixel.z * layout.slice + pixel.y * layout.row + pixel.x] : 0;
     if (stage == kBegin && isOwn) {
-      const WORK value = input[(frame.origin[2] + pixel.z) * frame.inSlice + (frame.origin[1] + pixel.y) * frame.inRow + frame.origin[0] + pixel.x];
+      const WORK value = input[InputIndex(frame, pixel)];
       beyond += BEATS(value, limits[next]) ? 1 : 0;
       output[OutputIndex(frame, pixel.x, pixel.y, pixel.z)] = (OUT)Limited(value, limits[next]);
     }

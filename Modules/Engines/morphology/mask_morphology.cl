@@ -108,7 +108,7 @@ void Unpack(Frame frame, __global const IN* input, Field field, __global const B
   packed += ((source.z - field.corner[2]) * field.size[1] + source.y - field.corner[1]) * (64L / LANES) * field.pitch + bit / LANES;
   const uint low = packed[0], high = packed[1];
 
-  input += source.z * frame.inSlice + source.y * frame.inRow + source.x;
+  input += InputIndex(frame, lanes.pixel);
   IN pixels[LANES];
   LOAD_LANES(IN, input, lanes.first, lanes.end, pixels)
   const uint bits = (low | high << LANES) >> bit % LANES << before;

@@ -16,17 +16,14 @@ typedef struct {
   WORK values[THREADS][BLOCK + 1];
 } Exchange;
 
-void FetchBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, IN* pixels) {
+void LoadBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, WORK* values) {
   const int item = get_local_id(0);
+  IN pixels[BLOCK];
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i) {
     const int owner = i * (THREADS / BLOCK) + item / BLOCK;
     pixels[i] = input[exchange->inFirst[owner] + min(start + item % BLOCK, line.length - 1)];
   }
-}
-
-void ReceiveBlock(const IN* pixels, __local Exchange* exchange, WORK* values) {
-  const int item = get_local_id(0);
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i) {
@@ -60,19 +57,12 @@ void StoreBlock(const WORK* values, Line line, int start, __local Exchange* exch
 
 typedef int Exchange;
 
-void FetchBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, IN* pixels) {
+void LoadBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, WORK* values) {
   __global const IN* pixel = input + line.inFirst + min(start, line.length - 1) * line.inStride;
 #pragma unroll
   for (int i = 0; i < BLOCK; ++i) {
-    pixels[i] = *pixel;
+    values[i] = *pixel;
     pixel += start + i + 1 < line.length ? line.inStride : 0;
-  }
-}
-
-void ReceiveBlock(const IN* pixels, __local Exchange* exchange, WORK* values) {
-#pragma unroll
-  for (int i = 0; i < BLOCK; ++i) {
-    values[i] = pixels[i];
   }
 }
 
@@ -88,12 +78,6 @@ void StoreBlock(const WORK* values, Line line, int start, __local Exchange* exch
 
 #endif
 
-void LoadBlock(__global const IN* input, Line line, int start, __local Exchange* exchange, WORK* values) {
-  IN pixels[BLOCK];
-  FetchBlock(input, line, start, exchange, pixels);
-  ReceiveBlock(pixels, exchange, values);
-}
-
 Line FindLine(Frame frame, int axis, __local Exchange* exchange) {
   const int across = ALONG_X ? frame.size[1] : frame.size[0];
   const long lines = (long)across * (axis == 2 ? frame.size[1] : frame.size[2]);
@@ -103,8 +87,7 @@ Line FindLine(Frame frame, int axis, __local Exchange* exchange) {
   const int b = number / across;
   const int3 first = ALONG_X ? (int3)(0, a, b) : axis == 1 ? (int3)(a, 0, b) : (int3)(a, b, 0);
   Line line;
-  line.inFirst = (frame.origin[2] + first.z) * frame.inSlice + (frame.origin[1] + first.y) * frame.inRow +
-                 frame.origin[0] + first.x;
+  line.inFirst = InputIndex(frame, first);
   line.outFirst = OutputIndex(frame, first.x, first.y, first.z);
   line.inStride = ALONG_X ? 1 : axis == 1 ? frame.inRow : frame.inSlice;
   line.outStride = ALONG_X ? 1 : axis == 1 ? frame.outRow : frame.outSlice;

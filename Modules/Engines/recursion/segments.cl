@@ -34,7 +34,7 @@ Line FindLine(Frame frame, Cut cut) {
   const int3 first = ALONG_X ? (int3)(0, a, b) : cut.axis == 1 ? (int3)(a, 0, b) : (int3)(a, b, 0);
   Line line;
   line.number = number;
-  line.inFirst = (frame.origin[2] + first.z) * frame.inSlice + (frame.origin[1] + first.y) * frame.inRow + frame.origin[0] + first.x;
+  line.inFirst = InputIndex(frame, first);
   line.outFirst = OutputIndex(frame, first.x, first.y, first.z);
   line.inStride = (cut.axis == 1 ? frame.inRow : frame.inSlice) * sizeof(IN);
   line.outStride = (cut.axis == 1 ? frame.outRow : frame.outSlice) * sizeof(OUT);

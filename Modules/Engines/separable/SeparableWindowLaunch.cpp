@@ -12,18 +12,21 @@ void AddAverage(Launch& launch, const SeparableWindow& window, const Task& task,
   launch.Define("DIVIDES", window.divisor.has_value());
 
   constexpr double kFar = 1 << 30;
-  std::vector<double> limits(9); // The counted radius, and the lower and the upper bounds.
+  std::vector<double> counted(3);
+  std::vector<double> lower(3);
+  std::vector<double> upper(3);
   for (int axis = 0; axis < 3; ++axis) {
-    limits[axis] = static_cast<double>(window.countedRadius[axis]);
-    limits[3 + axis] = std::max(static_cast<double>(task.bounds.start[axis] - task.box.start[axis]), -kFar);
-    limits[6 + axis] = std::min(static_cast<double>(task.bounds.End(axis) - 1 - task.box.start[axis]), kFar);
+    counted[axis] = static_cast<double>(window.countedRadius[axis]);
+    lower[axis] = std::max(static_cast<double>(task.bounds.start[axis] - task.box.start[axis]), -kFar);
+    upper[axis] = std::min(static_cast<double>(task.bounds.End(axis) - 1 - task.box.start[axis]), kFar);
   }
   const double divisor = window.divisor.value_or(1);
   const PixelType scalar =
       window.arithmetic == PixelType::Int32 || window.isWhole ? PixelType::Float32 : window.arithmetic;
   Fields average;
   average.Add(scalar, {window.inputScale, divisor, gain}).Add(PixelType::Int32, {divisor});
-  launch.arguments.push_back(average.Add(PixelType::Int32, limits).AsValue());
+  average.Add(PixelType::Int32, counted).Add(PixelType::Int32, lower).Add(PixelType::Int32, upper);
+  launch.arguments.push_back(average.AsValue());
 }
 
 Launch FusedLaunch(const SeparableWindow& window, const Task& task, const Limits& limits) {

@@ -71,19 +71,19 @@ EngineFacts FactsOf(const BlockHistogram& histogram) {
 
 Moments MergeBlocks(const void* blocks, std::size_t bytes, bool findsSums) {
   Moments total;
-  Moments extremes;
   for (std::size_t offset = 0; offset < bytes; offset += sizeof(Moments)) {
     Moments block;
     std::memcpy(&block, static_cast<const std::byte*>(blocks) + offset, sizeof block);
     if (findsSums) {
       total.Add(block);
+    } else {
+      total.count += block.count;
+      total.nanCount += block.nanCount;
+      total.least = std::min(total.least, block.least);
+      total.greatest = std::max(total.greatest, block.greatest);
     }
-    extremes.count += block.count;
-    extremes.nanCount += block.nanCount;
-    extremes.least = std::min(extremes.least, block.least);
-    extremes.greatest = std::max(extremes.greatest, block.greatest);
   }
-  return findsSums ? total : extremes;
+  return total;
 }
 
 } // namespace voxa::detail

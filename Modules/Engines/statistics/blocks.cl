@@ -33,7 +33,7 @@ __attribute__((always_inline)) void LoadFromBlock(Frame frame, EACH_INPUT(DECLAR
   EACH_LANE {
     const int place = min(first + lane, block.pixels - 1);
     const int3 step = (int3)(place % block.size.x, place / block.size.x % block.size.y, place / block.size.x / block.size.y);
-    Load(frame, EACH_INPUT(PASS) layouts, formula, block.corner + step, 0, true, terms[lane]);
+    Load(frame, EACH_INPUT(PASS) layouts, formula, block.corner + step, terms[lane]);
   }
 #endif
 }

@@ -74,14 +74,14 @@ def _key(step: str, args: tuple[Any, ...], kwargs: dict[str, Any], paired: list[
         return None
     for value in (*args[1:], *kwargs.values()):
         kind = type(value)
-        if kind in _IMMUTABLE and value != 0:
-            key += kind, value
+        if kind in _IMMUTABLE:
+            key += kind, value.hex() if kind is float else value  # As numbers, -0.0 equals 0.0.
             continue
         parts = value.values() if kind is dict else value if kind in (tuple, list) else [value]
         key += kind, tuple(value) if kind is dict else len(parts)
         for part in parts:
             if type(part) in _IMMUTABLE:
-                key += type(part), part or repr(part)  # -0.0 equals 0.0.
+                key += type(part), part.hex() if type(part) is float else part
             elif facts := _kind_of(part):
                 paired.append(part)
                 key.append(facts)

@@ -40,6 +40,11 @@ int3 GroupCorner(Frame frame, int width, int height, int depth) {
   return (int3)(group % across * width, group / across % down * height, group / across / down * depth);
 }
 
+long InputIndex(Frame frame, int3 pixel) {
+  return (frame.origin[2] + pixel.z) * frame.inSlice + (frame.origin[1] + pixel.y) * frame.inRow +
+         frame.origin[0] + pixel.x;
+}
+
 long OutputIndex(Frame frame, int x, int y, int z) {
   return frame.outFirst + z * frame.outSlice + y * frame.outRow + x;
 }

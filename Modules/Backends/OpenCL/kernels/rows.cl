@@ -11,8 +11,3 @@ int3 FirstPixel(Frame frame) {
 int RowsInBox(Frame frame, int3 first) {
   return first.x < frame.size[0] ? frame.size[1] - first.y : 0;
 }
-
-long InputIndex(Frame frame, int3 pixel) {
-  return (frame.origin[2] + pixel.z) * frame.inSlice + (frame.origin[1] + pixel.y) * frame.inRow +
-         frame.origin[0] + pixel.x;
-}

@@ -202,8 +202,7 @@ std::size_t CountGroups(const Box& box, const Extent& share) {
 Fields& Fields::Add(PixelType type, const std::vector<double>& values) {
   const std::size_t bytes = Traits(type).bytes;
   m_Alignment = std::max(m_Alignment, bytes);
-  std::size_t place =
-      DivideUp(static_cast<std::int64_t>(m_Bytes.size()), static_cast<std::int64_t>(bytes)) * bytes;
+  std::size_t place = RoundUp(static_cast<std::int64_t>(m_Bytes.size()), static_cast<std::int64_t>(bytes));
   m_Bytes.resize(place + values.size() * bytes);
   VisitPixelType(type, [&](auto zero) {
     for (const double value : values) {
