@@ -38,7 +38,8 @@ LoopState::LoopState(const Operation& operation, const RunOptions& runOptions,
     : options(runOptions),
       inputs(inputArrays),
       output(result.host),
-      executor(operation, options, inputs, output.box) {
+      executor(operation, options, inputs, output.box),
+      advance(operation.loop.value().advance) {
   executor.Reuse(result);
 }
 
@@ -69,7 +70,7 @@ RunReport Execute(const Operation& operation, const RunOptions& options, std::ve
     LoopState state(operation, options, inputs, std::exchange(outputs[0], {}));
     loop->begin(state);
     for (std::uint64_t iteration = 0; iteration < loop->count; ++iteration) {
-      loop->advance(state);
+      state.advance(state);
     }
     if (loop->end) {
       loop->end(state);

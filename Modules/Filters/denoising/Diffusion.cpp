@@ -63,18 +63,20 @@ Graph Iteration(const ImageFacts& images, const DiffusionStep& step) {
   return graph;
 }
 
-void Advance(LoopState& state, const Graph& iteration) {
-  std::vector<Array> inputs = {state.image, state.table};
-  inputs.resize(iteration.inputs.size());
-  std::vector<Array> outputs = state.executor.Step(iteration, std::move(inputs));
-  state.image = outputs[0];
-  state.table = outputs.size() > 1 ? outputs[1] : state.table;
+Loop::Part AdvanceBy(Graph graph) {
+  return [iteration = std::make_shared<const Graph>(std::move(graph))](LoopState& state) {
+    std::vector<Array> inputs = {state.image, state.table};
+    inputs.resize(iteration->inputs.size());
+    std::vector<Array> outputs = state.executor.Step(*iteration, std::move(inputs));
+    state.image = outputs[0];
+    state.table = outputs.size() > 1 ? outputs[1] : state.table;
+  };
 }
 
 } // namespace
 
-void AdvanceDiffusion(LoopState& state, const ImageFacts& images, const DiffusionStep& step) {
-  Advance(state, Iteration(images, step));
+Loop::Part DiffusionIteration(const ImageFacts& images, const DiffusionStep& step) {
+  return AdvanceBy(Iteration(images, step));
 }
 
 Operation Diffusion(const ImageFacts& images, const DiffusionStep& step, std::uint64_t iterations) {
@@ -91,9 +93,8 @@ Operation Diffusion(const ImageFacts& images, const DiffusionStep& step, std::ui
         images.input == images.output && input.host.box == state.output.box && iterations > 0;
     state.image = isReady ? input : state.executor.Step(Cast(images), {input}, state.output.box)[0];
   };
-  const Graph iteration = Iteration(images, step);
-  Operation operation(iteration);
-  operation.loop = {iterations, begin, [iteration](LoopState& state) { Advance(state, iteration); }};
+  Operation operation(Iteration(images, step));
+  operation.loop = {iterations, begin, AdvanceBy(operation)};
   return operation;
 }
 

@@ -195,11 +195,13 @@ std::vector<Array> StepOn(LoopState& state, const Graph& graph, const Array& fie
   return state.executor.Step(graph, {state.inputs[kMoving], state.inputs[kFixed], field});
 }
 
-void AdvanceField(LoopState& state, const Graph& iteration) {
-  state.interim = {};
-  const std::vector<Array> fields = StepOn(state, iteration, state.image);
-  state.image = fields[0];
-  state.interim = fields[1];
+Loop::Part AdvanceFieldBy(Graph graph) {
+  return [iteration = std::make_shared<const Graph>(std::move(graph))](LoopState& state) {
+    state.interim = {};
+    const std::vector<Array> fields = StepOn(state, *iteration, state.image);
+    state.image = fields[0];
+    state.interim = fields[1];
+  };
 }
 
 /// Copies the initial field, or else makes one of zeros.
@@ -215,8 +217,8 @@ void Begin(LoopState& state, const DemonsParameters& parameters) {
 
 } // namespace
 
-void AdvanceDemons(LoopState& state, const DemonsParameters& parameters) {
-  AdvanceField(state, Iteration(parameters));
+Loop::Part DemonsIteration(const DemonsParameters& parameters) {
+  return AdvanceFieldBy(Iteration(parameters));
 }
 
 std::vector<double> MeasureDemons(LoopState& state, const DemonsParameters& parameters) {
@@ -237,14 +239,13 @@ Operation Demons(const DemonsParameters& parameters, const Array& fixed, const s
   if (initial && !(initial->host.box == parameters.box)) {
     throw NotAccelerated("its initial field holds more than the output");
   }
-  const Graph iteration = Iteration(parameters);
-  Operation operation(iteration);
+  Operation operation(Iteration(parameters));
   operation.secondImages = {fixed};
   if (initial) {
     operation.secondImages.push_back(*initial);
   }
   operation.loop = {iterations, [parameters](LoopState& state) { Begin(state, parameters); },
-                    [iteration](LoopState& state) { AdvanceField(state, iteration); }};
+                    AdvanceFieldBy(operation)};
   operation.grid = parameters.fixed;
   return operation;
 }

@@ -26,16 +26,24 @@ private:
   detail::Operation Describe(const detail::ImageFacts& images) {
     this->RequireStockEquation();
     m_Images = images;
-    return detail::Diffusion(images, Step(), this->GetNumberOfIterations());
+    m_Step = Step();
+    return detail::Diffusion(images, m_Step, this->GetNumberOfIterations());
   }
 
-  void Advance(detail::LoopState& state) final { detail::AdvanceDiffusion(state, m_Images, Step()); }
+  void Advance(detail::LoopState& state) final {
+    if (const detail::DiffusionStep before = std::exchange(m_Step, Step());
+        before.Fields() != m_Step.Fields()) {
+      state.advance = detail::DiffusionIteration(m_Images, m_Step);
+    }
+    state.advance(state);
+  }
 
   detail::DiffusionStep Step() const {
     return {detail::FlowKind::MeanCurvature, this->GetTimeStep(), 1, this->GetUseImageSpacing(), {}};
   }
 
   detail::ImageFacts m_Images;
+  detail::DiffusionStep m_Step;
 };
 
 } // namespace voxa

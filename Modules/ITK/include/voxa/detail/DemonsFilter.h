@@ -81,7 +81,10 @@ private:
 
   void Advance(LoopState& state) final {
     m_IsMeasured = false;
-    AdvanceDemons(state, ReadParameters());
+    if (const auto before = m_Parameters.Settings(); ReadParameters().Settings() != before) {
+      state.advance = DemonsIteration(m_Parameters);
+    }
+    state.advance(state);
   }
 
   bool IsWatched() const final {

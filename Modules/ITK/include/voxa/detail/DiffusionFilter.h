@@ -37,7 +37,8 @@ private:
     m_Images = images;
     m_Images.size = ToBox(this->GetOutput()->GetRequestedRegion()).size;
     m_HasMeasured = false;
-    return Diffusion(m_Images, StepAfter(0), this->GetNumberOfIterations());
+    m_Step = StepAfter(0);
+    return Diffusion(m_Images, m_Step, this->GetNumberOfIterations());
   }
 
   DiffusionStep StepAfter(itk::IdentifierType elapsed) const {
@@ -64,7 +65,10 @@ private:
   void Advance(LoopState& state) final {
     const DiffusionStep step = StepAfter(this->GetElapsedIterations());
     m_HasMeasured = m_HasMeasured || step.measures;
-    AdvanceDiffusion(state, m_Images, step);
+    if (std::exchange(m_Step, step).Fields() != step.Fields()) {
+      state.advance = DiffusionIteration(m_Images, step);
+    }
+    state.advance(state);
   }
 
   void Publish(LoopState& state) final {
@@ -75,6 +79,7 @@ private:
   }
 
   ImageFacts m_Images;
+  DiffusionStep m_Step;
   bool m_HasMeasured = false;
 };
 

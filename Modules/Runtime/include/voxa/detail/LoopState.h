@@ -23,9 +23,10 @@ struct LoopState {
   std::vector<Array>& inputs;
   Volume output;
   Executor executor;
-  Array image;   ///< The one that evolves.
-  Array table;   ///< What an iteration leaves for later ones, if anything.
-  Array interim; ///< What the last iteration left for measuring it. Show drops it.
+  Loop::Part advance; ///< The operation's, until an observer changes the filter's parameters.
+  Array image;        ///< The one that evolves.
+  Array table;        ///< What an iteration leaves for later ones, if anything.
+  Array interim;      ///< What the last iteration left for measuring it. Show drops it.
 };
 
 } // namespace voxa::detail

@@ -30,11 +30,13 @@ struct LoopState;
 
 /// An iterative filter is ordinary code that runs graphs on the executor in its state.
 struct Loop {
+  using Part = std::function<void(LoopState&)>;
+
   std::uint64_t count = 0;
-  std::function<void(LoopState&)> begin;   ///< Makes the first image from the inputs.
-  std::function<void(LoopState&)> advance; ///< Makes the next one.
+  Part begin;   ///< Makes the first image from the inputs.
+  Part advance; ///< Makes the next one.
   // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
-  std::function<void(LoopState&)> end{}; ///< If a step's loop has it, it makes the result from the last one.
+  Part end{}; ///< If a step's loop has it, it makes the result from the last one.
 };
 
 class Workspace;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <tuple>
 
 #include "voxa/detail/Operation.h"
 
@@ -35,13 +36,20 @@ struct DemonsParameters {
   double intensityDifferenceThreshold = 0.001;
   // NOLINTNEXTLINE(readability-redundant-member-init): lets a braced list leave it out.
   std::optional<SymmetricDemons> symmetric{};
+
+  /// All that an observer can change between iterations.
+  auto Settings() const {
+    const SymmetricDemons more = symmetric.value_or(SymmetricDemons());
+    return std::tuple(fieldSigma, updateSigma, maximumError, maximumKernelWidth, usesMovingGradient,
+                      intensityDifferenceThreshold, more.gradient, more.update, more.longestStep);
+  }
 };
 
 /// Without an initial field it starts from zero.
 Operation Demons(const DemonsParameters& parameters, const Array& fixed, const std::optional<Array>& initial,
                  std::uint64_t iterations);
 
-void AdvanceDemons(LoopState& state, const DemonsParameters& parameters);
+Loop::Part DemonsIteration(const DemonsParameters& parameters);
 
 /// Three sums over the last iteration: of the squared differences, of the pixels that were compared, and of
 /// the squared forces. For plain Demons they take half as long again as the iteration, and so are only found

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <tuple>
 
 #include "voxa/detail/EngineOptions.h"
 #include "voxa/detail/Operation.h"
@@ -17,10 +18,12 @@ struct DiffusionStep {
   /// time.
   std::optional<double> energy;
   bool measures = true;
+
+  auto Fields() const { return std::tie(kind, timeStep, conductance, useSpacing, energy, measures); }
 };
 
-/// Takes one step. The state's table is the mean squared gradient, as it was last measured.
-void AdvanceDiffusion(LoopState& state, const ImageFacts& images, const DiffusionStep& step);
+/// The state's table is the mean squared gradient, as it was last measured.
+Loop::Part DiffusionIteration(const ImageFacts& images, const DiffusionStep& step);
 
 /// The output type must be real.
 Operation Diffusion(const ImageFacts& images, const DiffusionStep& step, std::uint64_t iterations);
