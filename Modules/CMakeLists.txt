@@ -17,6 +17,10 @@ cmake_dependent_option(VOXA_BUILD_SHARED "Build Voxa as a shared library" ON "it
 if(VOXA_BUILD_SHARED)
   add_library(Voxa SHARED)
   voxa_never_unload(Voxa)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # Its calls of its own functions are then direct, which a small filter gains by.
+    target_link_options(Voxa PRIVATE "LINKER:-Bsymbolic-functions")
+  endif()
 else()
   add_library(Voxa STATIC)
 endif()

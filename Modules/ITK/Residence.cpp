@@ -111,10 +111,19 @@ bool ResidentImage::Pull::Claim(const itk::DataObject* image) {
 
 Residence* ResidentImage::ResidenceOf(const itk::DataObject* image) {
   if (image == nullptr || std::string_view(image->GetNameOfClass()) == "Image") {
-    return nullptr; // A cast that fails takes long beside a small filter.
+    return nullptr;
   }
-  const auto* resident = dynamic_cast<const ResidentImage*>(image);
-  return resident != nullptr ? resident->m_Residence.get() : nullptr;
+  // A cast takes long beside a small filter, and moves the pointer as far in each object of one class.
+  thread_local std::pair<const std::type_info*, std::ptrdiff_t> lastCast;
+  const auto* const address = reinterpret_cast<const std::byte*>(image);
+  if (lastCast.first != &typeid(*image)) {
+    const auto* resident = dynamic_cast<const ResidentImage*>(image);
+    if (resident == nullptr) {
+      return nullptr;
+    }
+    lastCast = {&typeid(*image), reinterpret_cast<const std::byte*>(resident) - address};
+  }
+  return reinterpret_cast<const ResidentImage*>(address + lastCast.second)->m_Residence.get();
 }
 
 void ResidentImage::BindTo(itk::Object* container) const {

@@ -78,14 +78,14 @@ Executor::Executor(const Operation& operation, const RunOptions& options, const 
       m_Log(operation.loop || (operation.procedure && operation.procedure->takesSteps)
                 ? std::make_unique<StepLog>()
                 : nullptr) {
-  if (options.progress) {
-    m_Work = EstimateWork(operation, inputs, box, Speeds(options));
-  }
   m_Report.slabs = 1;
   try {
     Use(ChooseDevice(operation, options, inputs, box, m_Report));
   } catch (const DeviceError& error) {
     FallBack(error);
+  }
+  if (options.progress) {
+    m_Work = EstimateWork(operation, inputs, box, m_Runner->GetSpeeds());
   }
   if (IsHere(inputs[0])) {
     m_Device->StartFrom(*inputs[0].device);

@@ -22,7 +22,7 @@ GraphRunner::GraphRunner(Processor& processor, std::optional<double> deviceSlown
       m_DeviceSlowness(deviceSlowness),
       m_Options(options),
       m_Speeds(options),
-      m_TotalSeconds(Seconds(work)) {}
+      m_Work(work) {}
 
 void GraphRunner::Run(const SizedGraph& graph, const std::vector<Box>& needed,
                       const std::vector<Volume>& inputs, std::vector<Volume>& outputs,
@@ -96,7 +96,7 @@ void GraphRunner::Run(const SizedGraph& graph, const std::vector<Box>& needed,
 void GraphRunner::CheckIn() const {
   if (m_Options.progress) {
     // Halos are computed more than once, so the estimate can be overrun.
-    m_Options.progress(std::min(m_DoneSeconds / m_TotalSeconds, 0.99));
+    m_Options.progress(std::min(m_DoneSeconds / Seconds(m_Work), 0.99));
   }
 }
 

@@ -16,7 +16,8 @@ class GraphRunner {
 public:
   using Allocator = std::function<Volume(const Volume& shape)>;
 
-  /// `work` is all that it will be given. `deviceSlowness` scales the cost table's figure for a device.
+  /// `work` is all that it will be given, and must outlive it. `deviceSlowness` scales the cost table's
+  /// figure for a device.
   GraphRunner(Processor& processor, std::optional<double> deviceSlowness, const RunOptions& options,
               const Estimate& work);
 
@@ -24,6 +25,8 @@ public:
   /// `allocate`, or else from the processor.
   void Run(const SizedGraph& graph, const std::vector<Box>& needed, const std::vector<Volume>& inputs,
            std::vector<Volume>& outputs, const Allocator& allocate = {});
+
+  const Speeds& GetSpeeds() const { return m_Speeds; }
 
   /// Reports progress, which lets the caller abort.
   void CheckIn() const;
@@ -36,7 +39,7 @@ private:
   std::optional<double> m_DeviceSlowness;
   const RunOptions& m_Options;
   Speeds m_Speeds;
-  double m_TotalSeconds;
+  const Estimate& m_Work;
   double m_DoneSeconds = 0;
   double m_QueuedSeconds = 0;
 };

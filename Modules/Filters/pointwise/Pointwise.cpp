@@ -11,9 +11,9 @@ namespace {
 
 /// The largest power of two from 2^-24 to 1 that the value is a multiple of, or else 0.
 double Grain(double value) {
-  for (int exponent = 0; exponent >= -24; --exponent) {
-    if (std::fmod(value, std::ldexp(1, exponent)) == 0) {
-      return std::ldexp(1, exponent);
+  for (int bits = 0; bits <= 24; ++bits, value *= 2) {
+    if (value == std::floor(value)) {
+      return std::ldexp(1, -bits);
     }
   }
   return 0;
