@@ -5,8 +5,7 @@
 #include <set>
 #include <string>
 
-#include "voxa/detail/FilterDriver.h"
-#include "voxa/detail/RegistrationDriver.h"
+#include "voxa/detail/DrivenObject.h"
 
 namespace voxa {
 namespace detail {
@@ -77,11 +76,8 @@ void UnregisterOverrides() {
 }
 
 std::optional<RunReport> FindLastRun(const itk::Object* object) {
-  const auto* filter = dynamic_cast<const detail::FilterDriver*>(object);
-  const auto* registration = dynamic_cast<const detail::RegistrationDriver*>(object);
-  const RunReport run = filter != nullptr         ? filter->GetLastRun()
-                        : registration != nullptr ? registration->GetLastRun()
-                                                  : RunReport{};
+  const auto* driver = dynamic_cast<const detail::ObjectDriver*>(object);
+  const RunReport run = driver != nullptr ? driver->GetLastRun() : RunReport{};
   return run.backend != Backend::Auto ? std::optional(run) : std::nullopt;
 }
 

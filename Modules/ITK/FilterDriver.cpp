@@ -24,11 +24,6 @@ std::string DescribeRegions(const ImagePort& input, const ImagePort& output) {
 
 } // namespace
 
-void FilterDriver::SetBackend(Backend backend) {
-  m_Backend = backend;
-  m_Filter.Modified();
-}
-
 /// Stock's complaint about a region names neither the filter nor the region.
 void FilterDriver::DrivePropagation(const std::function<void()>& stock) {
   const auto complaint = [&](const std::string& what) {

@@ -8,11 +8,6 @@
 
 namespace voxa::detail {
 
-void RegistrationDriver::SetBackend(Backend backend) {
-  m_Backend = backend;
-  m_Object.Modified();
-}
-
 void RegistrationDriver::Drive(const std::function<RunReport(const BackendRequest&)>& accelerated,
                                const std::function<void()>& stock) const {
   const auto start = std::chrono::steady_clock::now();

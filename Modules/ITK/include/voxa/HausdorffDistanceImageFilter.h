@@ -18,10 +18,10 @@ public:
   using RealType = typename HausdorffDistanceImageFilter::Superclass::RealType;
 
   RealType GetHausdorffDistance() const override {
-    return HasMeasured() ? m_Greatest : Stock::GetHausdorffDistance();
+    return this->RanOnStock() ? Stock::GetHausdorffDistance() : m_Greatest;
   }
   RealType GetAverageHausdorffDistance() const override {
-    return HasMeasured() ? m_Average : Stock::GetAverageHausdorffDistance();
+    return this->RanOnStock() ? Stock::GetAverageHausdorffDistance() : m_Average;
   }
 
 protected:
@@ -69,8 +69,6 @@ private:
       }
     }
   }
-
-  bool HasMeasured() const { return this->GetLastRun().backend != Backend::ITK; }
 
   double m_Greatest = 0;
   double m_Average = 0;

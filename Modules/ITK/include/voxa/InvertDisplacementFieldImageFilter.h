@@ -18,8 +18,12 @@ class InvertDisplacementFieldImageFilter
 public:
   using RealType = typename InvertDisplacementFieldImageFilter::Superclass::RealType;
 
-  RealType GetMaxErrorNorm() const override { return RanOnStock() ? Stock::GetMaxErrorNorm() : m_Greatest; }
-  RealType GetMeanErrorNorm() const override { return RanOnStock() ? Stock::GetMeanErrorNorm() : m_Mean; }
+  RealType GetMaxErrorNorm() const override {
+    return this->RanOnStock() ? Stock::GetMaxErrorNorm() : m_Greatest;
+  }
+  RealType GetMeanErrorNorm() const override {
+    return this->RanOnStock() ? Stock::GetMeanErrorNorm() : m_Mean;
+  }
 
 protected:
   InvertDisplacementFieldImageFilter() = default;
@@ -52,8 +56,6 @@ private:
                                 }},
                                initial);
   }
-
-  bool RanOnStock() const { return this->GetLastRun().backend == Backend::ITK; }
 
   RealType m_Greatest = 0;
   RealType m_Mean = 0;

@@ -43,7 +43,7 @@ private:
     Real shift;
   };
 
-  bool HasFound() const { return m_Found && this->GetLastRun().backend != Backend::ITK; }
+  bool HasFound() const { return m_Found && !this->RanOnStock(); }
 
   detail::Operation Describe(const detail::ImageFacts& images) {
     const auto publish = [this](const detail::Rescaling& found) {

@@ -16,10 +16,10 @@ class ShiftScaleImageFilter
                                        itk::ShiftScaleImageFilter<TInputImage, TOutputImage>> {
 public:
   itk::SizeValueType GetUnderflowCount() const override {
-    return RanOnStock() ? ShiftScaleImageFilter::Superclass::GetUnderflowCount() : this->GetCount(0);
+    return this->RanOnStock() ? ShiftScaleImageFilter::Superclass::GetUnderflowCount() : this->GetCount(0);
   }
   itk::SizeValueType GetOverflowCount() const override {
-    return RanOnStock() ? ShiftScaleImageFilter::Superclass::GetOverflowCount() : this->GetCount(1);
+    return this->RanOnStock() ? ShiftScaleImageFilter::Superclass::GetOverflowCount() : this->GetCount(1);
   }
 
 protected:
@@ -31,8 +31,6 @@ private:
   detail::Operation Describe(const detail::ImageFacts& images) const {
     return detail::ShiftScale(images, this->GetShift(), this->GetScale(), true);
   }
-
-  bool RanOnStock() const { return this->GetLastRun().backend == Backend::ITK; }
 };
 
 } // namespace voxa

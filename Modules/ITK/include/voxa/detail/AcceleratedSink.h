@@ -58,8 +58,6 @@ protected:
   /// Completes the sample, and says how often it is measured. It may throw NotAccelerated.
   virtual int DescribeSample(Sample& /*sample*/) const { return 1; }
 
-  bool RanOnStock() const { return this->GetLastRun().backend == Backend::ITK; }
-
 private:
   friend DrivenObject<TSelf, TStock, FilterDriver>;
   using Ports = FilterDriver::Ports;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "voxa/detail/DrivenObject.h"
 #include "voxa/detail/FilterDriver.h"
 #include "voxa/detail/ImageAccess.h"
 

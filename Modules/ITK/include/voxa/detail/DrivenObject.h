@@ -1,6 +1,6 @@
 #pragma once
 
-#include <itkLightObject.h>
+#include <itkObject.h>
 
 #include <typeinfo>
 
@@ -9,6 +9,35 @@
 #include "voxa/detail/ItkGlobals.h"
 
 namespace voxa::detail {
+
+/// What Voxa's filters, metrics and registration methods share, whatever their types.
+class ObjectDriver {
+public:
+  /** Makes it run on this back end or throw. Auto, the default, lets Voxa choose. */
+  void SetBackend(Backend backend) {
+    m_Backend = backend;
+    m_Object.Modified();
+  }
+  Backend GetBackend() const { return m_Backend; }
+
+  /** What the last run, evaluation or level that succeeded did. A metric's transfers are those since
+   * Initialize(). */
+  RunReport GetLastRun() const { return m_LastRun; }
+
+  /// A subclass may compute something else. It may also touch pixels anywhere, so nothing is handed to it or
+  /// from it on the device.
+  virtual bool IsSubclassed() const = 0;
+
+protected:
+  explicit ObjectDriver(itk::Object& object) : m_Object(object) {}
+  virtual ~ObjectDriver() = default;
+
+  bool RanOnStock() const { return m_LastRun.backend == Backend::ITK; }
+
+  itk::Object& m_Object;
+  Backend m_Backend = Backend::Auto;
+  mutable RunReport m_LastRun;
+};
 
 /// What each Voxa class TSelf adds to its stock class. TDriver is the part that does not depend on its types.
 template <typename TSelf, typename TStock, typename TDriver>

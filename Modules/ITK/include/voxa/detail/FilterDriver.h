@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "voxa/Backend.h"
+#include "voxa/detail/DrivenObject.h"
 #include "voxa/detail/Executor.h"
 #include "voxa/detail/ImagePort.h"
 
@@ -13,15 +13,7 @@ namespace voxa::detail {
 
 /// The part of every Voxa filter that does not depend on its types. It keeps ITK's pipeline contract and the
 /// coherence rule, and leaves the work to the executor.
-class FilterDriver {
-public:
-  /** Makes the filter run on this back end or throw. Auto, the default, lets Voxa choose. */
-  void SetBackend(Backend backend);
-  Backend GetBackend() const { return m_Backend; }
-
-  /** What the last run that succeeded did. */
-  RunReport GetLastRun() const { return m_LastRun; }
-
+class FilterDriver : public ObjectDriver {
 protected:
   struct Ports {
     ImagePort input;
@@ -33,8 +25,8 @@ protected:
     bool willResume = false;
   };
 
-  explicit FilterDriver(itk::ProcessObject& filter) : m_Filter(filter) {}
-  virtual ~FilterDriver() = default;
+  explicit FilterDriver(itk::ProcessObject& filter) : ObjectDriver(filter), m_Filter(filter) {}
+  ~FilterDriver() override = default;
 
   /// Each stands in for the pipeline function of that name, and is given the stock one to call.
   void DrivePropagation(const std::function<void()>& stock);
@@ -60,8 +52,6 @@ private:
   virtual std::optional<Ports> GetPorts() const = 0;
   /// Throws NotAccelerated where only stock ITK can do the job.
   virtual Operation GetOperation() = 0;
-  /// A subclass may touch pixels anywhere, so nothing is handed to it or from it on the device.
-  virtual bool IsSubclassed() const = 0;
   virtual void BeginGeneration() = 0;
   virtual void EndGeneration() = 0;
   virtual void GenerateWithStock() = 0;
@@ -99,8 +89,6 @@ private:
   void ReportProgress(double fraction);
 
   itk::ProcessObject& m_Filter;
-  Backend m_Backend = Backend::Auto;
-  RunReport m_LastRun;
   std::vector<std::uint64_t> m_Counts;
   bool m_IsUpdating = false;
   bool m_OutputSurvives = false; ///< The run has thrown, but left the output whole.

@@ -1,32 +1,16 @@
 #pragma once
 
-#include <itkObject.h>
-
 #include <functional>
 
-#include "voxa/Backend.h"
 #include "voxa/detail/DrivenObject.h"
 #include "voxa/detail/Executor.h"
 
 namespace voxa::detail {
 
 /// What Voxa's metrics and registration methods share, whatever their types.
-class RegistrationDriver {
-public:
-  /** Makes it run on this back end or throw. Auto, the default, lets Voxa choose. */
-  void SetBackend(Backend backend);
-  Backend GetBackend() const { return m_Backend; }
-
-  /** What the last evaluation or level that succeeded did. A metric's transfers are those since Initialize().
-   */
-  RunReport GetLastRun() const { return m_LastRun; }
-
-  /// A subclass may compute something else.
-  virtual bool IsSubclassed() const = 0;
-
+class RegistrationDriver : public ObjectDriver {
 protected:
-  explicit RegistrationDriver(itk::Object& object) : m_Object(object) {}
-  virtual ~RegistrationDriver() = default;
+  explicit RegistrationDriver(itk::Object& object) : ObjectDriver(object) {}
 
   /// Calls `accelerated`, or else `stock` if that is asked for or the first throws NotAccelerated.
   void Drive(const std::function<RunReport(const BackendRequest&)>& accelerated,
@@ -39,9 +23,6 @@ protected:
   void LogAgain() const { m_Logged.clear(); }
 
 private:
-  itk::Object& m_Object;
-  Backend m_Backend = Backend::Auto;
-  mutable RunReport m_LastRun;
   mutable std::string m_Logged;
 };
 
