@@ -80,7 +80,7 @@ RunReport FilterDriver::Generate() {
     throw Error("ITK has no such filter, so it cannot run on the ITK back end");
   }
   if (request.backend == Backend::ITK && HasStock()) {
-    return RunStock(std::string(request.origin) + " asked for it", true);
+    return RunStock(StockReport(request));
   }
   std::optional<Operation> operation;
   try {
@@ -93,7 +93,7 @@ RunReport FilterDriver::Generate() {
     if (request.isStrict) {
       throw Error(std::string("only the ITK back end can run this filter, since ") + limit.what());
     }
-    return RunStock(std::string("fell back to ITK, since ") + limit.what(), false);
+    return RunStock(StockReport(request, &limit));
   }
   if (ports->output.image == nullptr) {
     return RunMeasurement(*operation, request);
@@ -101,16 +101,13 @@ RunReport FilterDriver::Generate() {
   return operation->loop ? RunLoop(*operation, request) : RunOperation(*operation, request);
 }
 
-RunReport FilterDriver::RunStock(const std::string& reason, bool staysWithStock) {
-  RunReport report{Backend::ITK, "stock code", reason};
-  report.cause = staysWithStock ? Cause::Requested : Cause::NotAccelerated;
-  report.slabs = 1;
+RunReport FilterDriver::RunStock(RunReport report) {
   WithInputs({}, [&](std::vector<Array>& inputs) {
     for (Array& input : inputs) {
       report.downloadedBytes += Refresh(input, ApplicationThreads(&m_Filter));
     }
   });
-  const Scoped stays(t_StaysWithStock, staysWithStock);
+  const Scoped stays(t_StaysWithStock, report.cause == Cause::Requested);
   GenerateWithStock();
   return report;
 }

@@ -13,9 +13,7 @@ void RegistrationDriver::Drive(const std::function<RunReport(const BackendReques
   const auto start = std::chrono::steady_clock::now();
   m_LastRun = WithItkExceptions(m_Object.GetNameOfClass(), [&] {
     const BackendRequest request = ResolveWithinStock(m_Backend);
-    RunReport report{Backend::ITK, "stock code", std::string(request.origin) + " asked for it"};
-    report.cause = Cause::Requested;
-    report.slabs = 1;
+    RunReport report = StockReport(request);
     try {
       if (request.backend != Backend::ITK) {
         return accelerated(request);
@@ -24,8 +22,7 @@ void RegistrationDriver::Drive(const std::function<RunReport(const BackendReques
       if (request.isStrict) {
         throw Error(std::string("only the ITK back end can run this, since ") + limit.what());
       }
-      report.reason = std::string("fell back to ITK, since ") + limit.what();
-      report.cause = Cause::NotAccelerated;
+      report = StockReport(request, &limit);
     }
     stock();
     return report;

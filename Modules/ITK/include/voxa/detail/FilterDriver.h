@@ -78,7 +78,7 @@ private:
   void EndHandoffs();
 
   RunReport Generate();
-  RunReport RunStock(const std::string& reason, bool staysWithStock);
+  RunReport RunStock(RunReport report);
   RunReport RunOperation(const Operation& operation, const BackendRequest& request);
   RunReport RunMeasurement(const Operation& operation, const BackendRequest& request);
   RunReport RunLoop(const Operation& operation, const BackendRequest& request);
