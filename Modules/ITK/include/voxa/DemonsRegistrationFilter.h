@@ -5,13 +5,6 @@
 #include "voxa/detail/DemonsFilter.h"
 
 namespace voxa {
-namespace detail {
-
-template <typename TFixed, typename TMoving, typename TField>
-struct MainInput<itk::DemonsRegistrationFilter<TFixed, TMoving, TField>>
-    : MovingInput<itk::DemonsRegistrationFilter<TFixed, TMoving, TField>> {};
-
-} // namespace detail
 
 /** \class DemonsRegistrationFilter
  * \brief itk::DemonsRegistrationFilter on the GPU or the CPU's vector units.

@@ -5,13 +5,6 @@
 #include "voxa/detail/SymmetricDemonsFilter.h"
 
 namespace voxa {
-namespace detail {
-
-template <typename TFixed, typename TMoving, typename TField>
-struct MainInput<itk::DiffeomorphicDemonsRegistrationFilter<TFixed, TMoving, TField>>
-    : MovingInput<itk::DiffeomorphicDemonsRegistrationFilter<TFixed, TMoving, TField>> {};
-
-} // namespace detail
 
 /** \class DiffeomorphicDemonsRegistrationFilter
  * \brief itk::DiffeomorphicDemonsRegistrationFilter on the GPU or the CPU's vector units.

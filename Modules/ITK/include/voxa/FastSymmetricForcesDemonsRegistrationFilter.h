@@ -5,13 +5,6 @@
 #include "voxa/detail/SymmetricDemonsFilter.h"
 
 namespace voxa {
-namespace detail {
-
-template <typename TFixed, typename TMoving, typename TField>
-struct MainInput<itk::FastSymmetricForcesDemonsRegistrationFilter<TFixed, TMoving, TField>>
-    : MovingInput<itk::FastSymmetricForcesDemonsRegistrationFilter<TFixed, TMoving, TField>> {};
-
-} // namespace detail
 
 /** \class FastSymmetricForcesDemonsRegistrationFilter
  * \brief itk::FastSymmetricForcesDemonsRegistrationFilter on the GPU or the CPU's vector units.

@@ -15,10 +15,17 @@ namespace voxa::detail {
 enum class OutputPixels { Scalar, Vector, FromVectors, Any };
 
 /// The image that an operation takes as its input.
-template <typename TStock>
+template <typename TStock, typename = void>
 struct MainInput {
   using Type = typename TStock::InputImageType;
   static const Type* Of(const TStock& filter) { return filter.GetInput(); }
+};
+
+/// A registration's operation takes the moving image as its input.
+template <typename TStock>
+struct MainInput<TStock, std::void_t<typename TStock::MovingImageType>> {
+  using Type = typename TStock::MovingImageType;
+  static const Type* Of(const TStock& filter) { return filter.GetMovingImage(); }
 };
 
 /// Turns the stock filter TStock into the Voxa filter TSelf. TSelf befriends this class and gives it
