@@ -51,14 +51,6 @@ private:
 
   detail::Operation Describe(const detail::ImageFacts& images) const {
     this->RequireWholeRequest();
-    std::optional<detail::Array> mask;
-    if (const TMaskImage* image = this->GetMaskImage()) {
-      if constexpr (detail::ImageLayout<TMaskImage>::kIsScalar) {
-        mask = detail::NameSecondImage(*image, this->GetOutput()->GetRequestedRegion(), "mask").pixels;
-      } else {
-        throw this->UnknownTypes();
-      }
-    }
     return detail::NonLocalMeans(
         images,
         {detail::PerAxis<std::int64_t>(this->GetNeighborhoodSearchRadius()),
@@ -66,7 +58,7 @@ private:
          detail::PerAxis<std::int64_t>(this->GetNeighborhoodRadiusForLocalMeanAndVariance()),
          this->GetUseRicianNoiseModel(), this->GetEpsilon(), this->GetMeanThreshold(),
          this->GetVarianceThreshold(), this->GetSmoothingVariance()},
-        mask);
+        this->NameMask(this->GetMaskImage()));
   }
 
   /// Stock's finishes its own work, but its superclass's only lists the neighbours for its getters.

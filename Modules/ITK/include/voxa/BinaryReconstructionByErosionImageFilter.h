@@ -23,11 +23,9 @@ private:
   std::vector<detail::ImagePort> GetSecondPorts() const final { return detail::PortsOf(this->GetInput(1)); }
 
   detail::Operation Describe(const detail::ImageFacts& images) const {
-    return detail::ReconstructBinary(
-        images,
-        detail::NameSecondImage(*this->GetInput(1), this->GetOutput()->GetRequestedRegion(), "mask").pixels,
-        /*isDilation=*/false, this->GetFullyConnected(), this->GetForegroundValue(),
-        this->GetBackgroundValue());
+    return detail::ReconstructBinary(images, this->NameMask(this->GetInput(1)).value(),
+                                     /*isDilation=*/false, this->GetFullyConnected(),
+                                     this->GetForegroundValue(), this->GetBackgroundValue());
   }
 };
 

@@ -28,14 +28,7 @@ private:
   }
 
   detail::Operation Describe(const detail::ImageFacts& images) {
-    std::optional<detail::Array> mask;
-    if (const TMaskImage* image = this->GetMaskImage()) {
-      if constexpr (detail::ImageLayout<TMaskImage>::kIsScalar) {
-        mask = detail::NameSecondImage(*image, this->GetOutput()->GetRequestedRegion(), "mask").pixels;
-      } else {
-        throw this->UnknownTypes();
-      }
-    }
+    const std::optional<detail::Array> mask = this->NameMask(this->GetMaskImage());
     return detail::ConnectedComponents(images, this->GetFullyConnected(), this->GetBackgroundValue(), mask,
                                        [this](std::uint64_t count) {
                                          const_cast<typename Stock::LabelType&>(Stock::GetObjectCount()) =

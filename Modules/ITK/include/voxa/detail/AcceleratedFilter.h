@@ -85,6 +85,19 @@ protected:
     return static_cast<int>(MainInput<TStock>::Of(*this)->GetNumberOfComponentsPerPixel());
   }
 
+  /// Names a mask among the second ports, unless it is null. It must hold the output's requested region.
+  template <typename TMask>
+  std::optional<Array> NameMask(const TMask* mask) const {
+    if (mask == nullptr) {
+      return std::nullopt;
+    }
+    if constexpr (ImageLayout<TMask>::kIsScalar) {
+      return NameSecondImage(*mask, this->GetOutput()->GetRequestedRegion(), "mask").pixels;
+    } else {
+      throw this->UnknownTypes();
+    }
+  }
+
   /// Throws NotAccelerated if stock would take the part that is requested for the whole image.
   void RequireWholeRequest() const {
     const Output& output = *this->GetOutput();
