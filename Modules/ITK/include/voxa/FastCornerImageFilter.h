@@ -44,14 +44,9 @@ protected:
 
   void GenerateInputRequestedRegion() override {
     FastCornerImageFilter::Superclass::GenerateInputRequestedRegion();
-    if (auto* input = const_cast<TInputImage*>(this->GetInput())) {
-      typename TInputImage::SizeType radius{};
-      radius[0] = radius[1] = m_NonMaximumSuppression ? 4 : 3;
-      typename TInputImage::RegionType region = input->GetRequestedRegion();
-      region.PadByRadius(radius);
-      region.Crop(input->GetLargestPossibleRegion());
-      input->SetRequestedRegion(region);
-    }
+    typename TInputImage::SizeType radius{};
+    radius[0] = radius[1] = m_NonMaximumSuppression ? 4 : 3;
+    this->PadInputRequest(radius);
   }
 
   void PrintSelf(std::ostream& stream, itk::Indent indent) const override {

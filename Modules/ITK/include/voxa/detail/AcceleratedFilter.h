@@ -85,6 +85,16 @@ protected:
     return static_cast<int>(MainInput<TStock>::Of(*this)->GetNumberOfComponentsPerPixel());
   }
 
+  /// Widens what is requested of the input, as far as the image goes.
+  void PadInputRequest(const itk::Size<Output::ImageDimension>& radius) {
+    if (auto* input = const_cast<Input*>(MainInput<TStock>::Of(*this))) {
+      auto region = input->GetRequestedRegion();
+      region.PadByRadius(radius);
+      region.Crop(input->GetLargestPossibleRegion());
+      input->SetRequestedRegion(region);
+    }
+  }
+
   /// Names a mask among the second ports, unless it is null. It must hold the output's requested region.
   template <typename TMask>
   std::optional<Array> NameMask(const TMask* mask) const {

@@ -66,12 +66,7 @@ protected:
   /// Stock's asks for one radius here, and its inner filters ask for the second when they run.
   void GenerateInputRequestedRegion() override {
     TStock::GenerateInputRequestedRegion();
-    if (auto* input = const_cast<typename TStock::InputImageType*>(this->GetInput())) {
-      auto region = input->GetRequestedRegion();
-      region.PadByRadius(this->GetRadius());
-      region.Crop(input->GetLargestPossibleRegion());
-      input->SetRequestedRegion(region);
-    }
+    this->PadInputRequest(this->GetRadius());
   }
 
 private:
