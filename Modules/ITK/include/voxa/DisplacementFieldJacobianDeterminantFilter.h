@@ -29,7 +29,7 @@ private:
 
   detail::Operation Describe(const detail::ImageFacts& images) {
     if (!std::is_floating_point_v<TRealType> || this->CountComponents() != images.dimension ||
-        typeid(*this) != typeid(DisplacementFieldJacobianDeterminantFilter)) {
+        this->IsSubclassed()) {
       throw detail::NotAccelerated("it is a subclass, or its input is no real displacement field");
     }
     for (int axis = 0; this->GetUseImageSpacing() && axis < images.dimension; ++axis) {

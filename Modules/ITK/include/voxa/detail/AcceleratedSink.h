@@ -90,9 +90,6 @@ private:
                        }});
   }
 
-  void BeginGeneration() final {}
-  void EndGeneration() final {}
-
   Sample m_Sample;
 };
 

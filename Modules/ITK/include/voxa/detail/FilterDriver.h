@@ -52,8 +52,8 @@ private:
   virtual std::optional<Ports> GetPorts() const = 0;
   /// Throws NotAccelerated where only stock ITK can do the job.
   virtual Operation GetOperation() = 0;
-  virtual void BeginGeneration() = 0;
-  virtual void EndGeneration() = 0;
+  virtual void BeginGeneration() {}
+  virtual void EndGeneration() {}
   virtual void GenerateWithStock() = 0;
   virtual bool HasStock() const { return true; }
   /// Whether an index means the same in the input and the output.

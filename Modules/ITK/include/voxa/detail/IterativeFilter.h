@@ -34,7 +34,7 @@ protected:
   /// Throws NotAccelerated if the application has changed what an iteration does.
   TFunction& RequireStockEquation() const {
     auto* function = this->GetDifferenceFunction().GetPointer();
-    if (typeid(*this) != typeid(TSelf)) {
+    if (this->IsSubclassed()) {
       throw NotAccelerated("it is a subclass, which may take part in each iteration");
     }
     if (function == nullptr || typeid(*function) != typeid(TFunction)) {

@@ -36,9 +36,6 @@ class BinaryMorphologyFilter : public AcceleratedFilter<TSelf, TStock> {
 protected:
   BinaryMorphologyFilter() = default;
 
-private:
-  friend typename BinaryMorphologyFilter::AcceleratedFilter;
-
   Operation Describe(const ImageFacts& images) const {
     return BinaryMorphology(images, VMorph, ToElement(this->GetKernel(), false), this->GetForegroundValue(),
                             this->GetBackgroundValue(), this->GetBoundaryToForeground());
@@ -49,9 +46,6 @@ template <typename TSelf, typename TStock, Morph VMorph>
 class GreyMorphologyFilter : public AcceleratedFilter<TSelf, TStock> {
 protected:
   GreyMorphologyFilter() = default;
-
-private:
-  friend typename GreyMorphologyFilter::AcceleratedFilter;
 
   Operation Describe(const ImageFacts& images) const {
     return GreyMorphology(images, VMorph, GreyElementOf(*this), this->GetBoundary());
@@ -68,9 +62,6 @@ protected:
     TStock::GenerateInputRequestedRegion();
     this->PadInputRequest(this->GetRadius());
   }
-
-private:
-  friend typename GreyPairFilter::AcceleratedFilter;
 
   Operation Describe(const ImageFacts& images) const {
     if (images.input != images.output) {
