@@ -26,6 +26,11 @@ inline std::vector<std::uint64_t> ReadCounts(const Volume& table) {
   return counts;
 }
 
+/// Those that follow the image among a graph's outputs, if it has any.
+inline std::vector<std::uint64_t> CountsAmong(const std::vector<Array>& outputs) {
+  return outputs.size() > 1 ? ReadCounts(outputs[1].host) : std::vector<std::uint64_t>();
+}
+
 inline void AddToCount(std::uint64_t count, std::uint32_t* halves) {
   const std::uint64_t total = count + halves[0] + (std::uint64_t{halves[1]} << 32);
   halves[0] = static_cast<std::uint32_t>(total);

@@ -139,7 +139,7 @@ RunReport FilterDriver::RunOperation(const Operation& operation, const BackendRe
       inputs[0] = {inputs[0].host};
     }
   });
-  m_Counts = outputs.size() > 1 ? ReadCounts(outputs[1].host) : std::vector<std::uint64_t>();
+  m_Counts = CountsAmong(outputs);
   Deliver(GetPorts().value().output, outputs[0]);
   EndGeneration();
   m_Filter.UpdateProgress(1);

@@ -5,13 +5,6 @@
 #include "voxa/detail/Measurement.h"
 
 namespace voxa::detail {
-namespace {
-
-std::vector<std::uint64_t> CountsAmong(const std::vector<Array>& outputs) {
-  return outputs.size() > 1 ? ReadCounts(outputs[1].host) : std::vector<std::uint64_t>();
-}
-
-} // namespace
 
 Array Workspace::Kept(std::size_t number) {
   m_Executor.Keep(m_Inputs.at(number));
