@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <utility>
 
 #include "Frontend/Chain.h"
 
@@ -26,31 +26,13 @@ void RequirePercentiles(const std::vector<double>& percentiles);
 Statistics FindStatistics(const Surveyor& surveyor, PixelType type, bool hasMask,
                           const std::vector<double>& percentiles);
 
-/// Answers questions about all the volumes of a series together, whichever image they name.
-class SeriesSurveyor {
-public:
-  /// The mask has no volume, one, or one for each of the image's. About so many questions will be asked.
-  SeriesSurveyor(Series image, Series mask, int passes, const Chain::Options& options);
-  SeriesSurveyor(const SeriesSurveyor&) = delete;
-  SeriesSurveyor& operator=(const SeriesSurveyor&) = delete;
-  ~SeriesSurveyor();
+/// Of all the volumes of a series together. The mask has no volume, one, or one for each of the image's.
+std::pair<Statistics, std::vector<RunReport>> MeasureSeries(const Series& image, const Series& mask,
+                                                            const std::vector<double>& percentiles,
+                                                            const Chain::Options& options);
 
-  Answer Ask(Question question);
-  std::vector<RunReport> Runs() const;
-
-private:
-  struct Part;
-
-  RunOptions m_Options;
-  bool m_IsAskedOften;
-  std::vector<RunReport> m_Runs;
-  std::uint64_t m_Downloaded = 0;
-  std::vector<std::unique_ptr<Part>> m_Parts;
-};
-
-/// How many questions FindStatistics asks, about.
-inline int PassesFor(const std::vector<double>& percentiles) {
-  return percentiles.empty() ? 1 : 4;
-}
+/// Answers one question about them, whichever image it names.
+Answer AskSeries(const Series& image, const Series& mask, const Question& question,
+                 const Chain::Options& options);
 
 } // namespace voxa::detail

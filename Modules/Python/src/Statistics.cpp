@@ -73,20 +73,17 @@ PlainAnswer Merged(const std::vector<PlainAnswer>& answers) {
 PlainAnswer Ask(const PlainQuestion& question, const SharedSeries& image, const PairedImage* mask,
                 const Request& request, const nb::callable& check) {
   const nb::gil_scoped_release withoutGil;
-  SeriesSurveyor surveyor(image.arrays, mask != nullptr ? mask->volumes : Series(), 1,
-                          OptionsFor(request, check));
-  return ToPlain(surveyor.Ask(ToQuestion(question, image.arrays[0].host.format.type)));
+  return ToPlain(AskSeries(image.arrays, mask != nullptr ? mask->volumes : Series(),
+                           ToQuestion(question, image.arrays[0].host.format.type),
+                           OptionsFor(request, check)));
 }
 
 std::pair<Statistics, std::vector<RunReport>> Measure(const SharedSeries& image, const PairedImage* mask,
                                                       const std::vector<double>& percentiles,
                                                       const Request& request, const nb::callable& check) {
   const nb::gil_scoped_release withoutGil;
-  SeriesSurveyor surveyor(image.arrays, mask != nullptr ? mask->volumes : Series(), PassesFor(percentiles),
-                          OptionsFor(request, check));
-  Statistics found = FindStatistics([&](const Question& question) { return surveyor.Ask(question); },
-                                    image.arrays[0].host.format.type, mask != nullptr, percentiles);
-  return {std::move(found), surveyor.Runs()};
+  return MeasureSeries(image.arrays, mask != nullptr ? mask->volumes : Series(), percentiles,
+                       OptionsFor(request, check));
 }
 
 } // namespace

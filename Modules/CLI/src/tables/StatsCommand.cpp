@@ -27,10 +27,9 @@ Statistics MeasureFile(const std::string& path, const StatsRequest& request) {
       RequireSameGrid("the mask", paired.grid, GridOf(image));
       RequireSameVolumes("the mask", paired, ContentsOf(image));
     }
-    const Series volumes = ToSeries(ViewOf(image), options.threads);
-    SeriesSurveyor surveyor(volumes, paired.volumes, PassesFor(request.percentiles), options);
-    return FindStatistics([&](const Question& question) { return surveyor.Ask(question); },
-                          volumes[0].host.format.type, !request.mask.empty(), request.percentiles);
+    return MeasureSeries(ToSeries(ViewOf(image), options.threads), paired.volumes, request.percentiles,
+                         options)
+        .first;
   });
 }
 
