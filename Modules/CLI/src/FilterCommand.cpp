@@ -19,6 +19,7 @@
 #include "files/Access.h"
 #include "files/Draft.h"
 #include "preview/Preview.h"
+#include "tables/Inputs.h"
 
 namespace voxa::detail::cli {
 namespace fs = std::filesystem;
@@ -56,10 +57,7 @@ Image PreviewOf(const Image& input, const std::vector<Plane>& before, const Imag
 }
 
 Image ReadOverlay(const Target& target, const FilterRequest& request, const Image& output) {
-  const std::string path = PathFor(request.overlay, target.input);
-  ReadOptions options = WarningOf(path, request.reading);
-  options.series.clear();
-  Image overlay = InContext("cannot read " + path, [&] { return OpenImage(path, options).Read(); });
+  Image overlay = ReadCompanion(request.overlay, target.input.string(), request.reading);
   RequireSameGrid("--overlay", AsPaired(overlay, {}, output.unit).grid, GridOf(output));
   return overlay;
 }

@@ -6,6 +6,7 @@
 #include "Formats.h"
 #include "Messages.h"
 #include "Samples.h"
+#include "tables/Inputs.h"
 
 namespace voxa::detail::cli {
 namespace {
@@ -102,26 +103,16 @@ void PrintText(const Json& facts) {
 } // namespace
 
 int Run(const InfoRequest& request) {
-  int status = 0;
-  for (const std::string& input : request.inputs) {
-    try {
-      const Json facts = InContext("cannot read " + input, [&] {
-        return Describe(input, OpenImage(input, WarningOf(input, request.reading)));
-      });
-      if (request.asJson) {
-        std::cout << facts.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) << '\n';
-      } else {
-        PrintText(facts);
-      }
-    } catch (const Error& error) {
-      Complain(error.what());
-      status = kFailed;
+  return ForEachInput(request.inputs, [&](const std::string& input) {
+    const Json facts = InContext("cannot read " + input, [&] {
+      return Describe(input, OpenImage(input, WarningOf(input, request.reading)));
+    });
+    if (request.asJson) {
+      std::cout << facts.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) << '\n';
+    } else {
+      PrintText(facts);
     }
-    if (!std::cout.flush()) {
-      break;
-    }
-  }
-  return status;
+  });
 }
 
 } // namespace voxa::detail::cli

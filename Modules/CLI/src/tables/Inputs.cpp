@@ -9,15 +9,13 @@
 
 namespace voxa::detail::cli {
 
-Image ReadInput(const std::string& path, const TableRequest& request) {
-  return InContext("cannot read " + path,
-                   [&] { return OpenImage(path, WarningOf(path, request.reading)).Read(); });
+Image ReadInput(const std::string& path, const ReadOptions& options) {
+  return InContext("cannot read " + path, [&] { return OpenImage(path, WarningOf(path, options)).Read(); });
 }
 
-Image ReadCompanion(const std::string& pattern, const std::string& input, const TableRequest& request) {
-  TableRequest plain{{}, request.backend, request.reading};
-  plain.reading.series.clear();
-  return ReadInput(PathFor(pattern, input), plain);
+Image ReadCompanion(const std::string& pattern, const std::string& input, ReadOptions options) {
+  options.series.clear();
+  return ReadInput(PathFor(pattern, input), options);
 }
 
 Chain::Options OptionsOf(const TableRequest& request) {

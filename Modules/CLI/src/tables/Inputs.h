@@ -4,13 +4,13 @@
 
 #include "Commands.h"
 
-/// How the commands that print tables take their files.
+/// How the commands take the files that they read whole, above all those that print tables.
 namespace voxa::detail::cli {
 
-Image ReadInput(const std::string& path, const TableRequest& request);
+Image ReadInput(const std::string& path, const ReadOptions& options);
 
 /// The image that the pattern names for this input.
-Image ReadCompanion(const std::string& pattern, const std::string& input, const TableRequest& request);
+Image ReadCompanion(const std::string& pattern, const std::string& input, ReadOptions options);
 
 Chain::Options OptionsOf(const TableRequest& request);
 

@@ -35,8 +35,8 @@ int PrintLabelStatistics(const StatsRequest& request) {
   }
   PrintHeading(columns, request.style);
   return ForEachInput(hasValues ? request.inputs : std::vector{request.labels}, [&](const std::string& path) {
-    const Image image = ReadInput(path, request);
-    const Image labels = hasValues ? ReadCompanion(request.labels, path, request) : image;
+    const Image image = ReadInput(path, request.reading);
+    const Image labels = hasValues ? ReadCompanion(request.labels, path, request.reading) : image;
     std::vector<LabelLine> lines;
     InContext("cannot measure " + path, [&] {
       const PairedImage values = hasValues ? PairedOf(image, image.unit) : PairedImage();
@@ -54,8 +54,8 @@ int Run(const CompareRequest& request) {
   const std::vector<Column> columns = {{"dice"}, {"hausdorff"}, {"hausdorff95"}, {"surfaceDistance"}};
   PrintHeading(columns, request.style);
   return ForEachInput({request.inputs.begin(), request.inputs.end() - 1}, [&](const std::string& path) {
-    const Image first = ReadInput(path, request);
-    const Image second = ReadCompanion(request.inputs.back(), path, request);
+    const Image first = ReadInput(path, request.reading);
+    const Image second = ReadCompanion(request.inputs.back(), path, request.reading);
     std::vector<LabelLine> lines;
     InContext("cannot compare " + path, [&] {
       for (const auto& [label, dice, distances] :

@@ -17,8 +17,8 @@ namespace {
 using Figures = std::vector<std::pair<std::string, double>>;
 
 Statistics MeasureFile(const std::string& path, const StatsRequest& request) {
-  const Image image = ReadInput(path, request);
-  const Image mask = request.mask.empty() ? Image() : ReadCompanion(request.mask, path, request);
+  const Image image = ReadInput(path, request.reading);
+  const Image mask = request.mask.empty() ? Image() : ReadCompanion(request.mask, path, request.reading);
   return InContext("cannot measure " + path, [&] {
     const Chain::Options options = OptionsOf(request);
     PairedImage paired;
