@@ -11,22 +11,18 @@ namespace {
 constexpr std::size_t kLongestLine = 4000;
 std::string g_Bar;
 
+} // namespace
+
 /// Messages quote damaged files, whose bytes could break the line or upset a terminal.
-void PrintLine(std::string line) {
-  line.resize(std::min(line.size(), kLongestLine));
+void Complain(const std::string& message) {
+  std::string line = message.substr(0, kLongestLine);
   std::replace(line.begin(), line.end(), '\n', ' ');
   ShowProgress("");
   std::cerr << "voxa: " + Escaped(line.substr(0, line.find_last_not_of(' ') + 1)) + "\n";
 }
 
-} // namespace
-
-void Complain(const std::string& message) {
-  PrintLine(message);
-}
-
 void Warn(const std::filesystem::path& file, const std::string& message) {
-  PrintLine("warning: " + file.string() + ": " + message);
+  Complain("warning: " + file.string() + ": " + message);
 }
 
 void ShowProgress(const std::string& label, double fraction) {

@@ -169,14 +169,7 @@ std::vector<Target> PlanTargets(const FilterRequest& request) {
     throw ArgumentError(writesFolder ? "--relative-to names " + request.relativeTo + ", which is no folder"
                                      : "--relative-to needs -o to name a folder");
   }
-  if (request.output.empty() && !request.replacesInputs) {
-    std::vector<Target> previewed(request.inputs.size());
-    std::transform(request.inputs.begin(), request.inputs.end(), previewed.begin(),
-                   [](const std::string& input) {
-                     return Target{input, {}};
-                   });
-    return previewed;
-  }
+
   if (!writesFolder && !request.output.empty()) {
     return {SingleTarget(request, extension)};
   }
@@ -185,9 +178,12 @@ std::vector<Target> PlanTargets(const FilterRequest& request) {
   for (const std::string& input : request.inputs) {
     targets.push_back(writesFolder ? Target{input, request.output / OutputFolder(input, request.relativeTo) /
                                                        OutputName(input, extension)}
-                                   : TargetInPlace(input, extension));
+                      : request.replacesInputs ? TargetInPlace(input, extension)
+                                               : Target{input, {}});
   }
-  RefuseCollisions(targets);
+  if (writesFolder || request.replacesInputs) {
+    RefuseCollisions(targets);
+  }
   return targets;
 }
 
