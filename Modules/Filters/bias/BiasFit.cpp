@@ -15,14 +15,6 @@ namespace {
 
 constexpr PixelFormat kFloats{PixelType::Float32};
 
-Graph GraphOfFloats(std::size_t inputs) {
-  Graph graph(kFloats);
-  while (graph.inputs.size() < inputs) {
-    graph.AddInput(kFloats);
-  }
-  return graph;
-}
-
 ControlPoints ZeroLattice(const Extent& size) {
   return {size, std::vector<float>(Box{{}, size}.Pixels())};
 }
@@ -63,7 +55,7 @@ public:
       m_Fits[axis] = std::make_shared<BandMatrix>(FittingWeights(*m_Bases[axis], points, true));
     }
     const std::vector<Array> images = WithConfidence({m_Samples.logarithm});
-    Graph graph = GraphOfFloats(images.size());
+    Graph graph = GraphOf(images);
     Formula formula = FormulaIn(PixelType::Float32);
     const Formula::Term counts = formula.IsFinite(kPixel);
     const Formula::Term weight = m_Samples.confidence ? formula.Pixel(1) : counts;
@@ -85,7 +77,7 @@ public:
     pass.kind = BiasPass::Kind::Residual;
 
     const std::vector<Array> images = WithConfidence({m_Samples.logarithm, m_Layers});
-    Graph graph = GraphOfFloats(images.size());
+    Graph graph = GraphOf(images);
     graph.Add(pass, graph.inputs, kFloats);
     const std::vector<double> residuals = SumOntoLattice(graph, m_Fits, images);
     for (std::size_t point = 0; point < residuals.size(); ++point) {
@@ -114,11 +106,11 @@ private:
   }
 
   std::vector<double> Histogram(const BiasPass& pass) {
-    Graph graph = GraphOfFloats(2);
+    const std::vector<Array> images = {m_Samples.logarithm, m_Layers};
+    Graph graph = GraphOf(images);
     graph.Add(pass, {0, 1}, kFloats);
     graph.AddCounts(pass.bins);
-    const std::vector<double> halves =
-        m_Workspace.Read(m_Workspace.Step(graph, {m_Samples.logarithm, m_Layers})[1]);
+    const std::vector<double> halves = m_Workspace.Read(m_Workspace.Step(graph, images)[1]);
     std::vector<double> histogram(pass.bins);
     for (std::size_t bin = 0; bin < histogram.size(); ++bin) {
       histogram[bin] = (halves[2 * bin] + 0x1p32 * halves[2 * bin + 1]) / BiasPass::kWholeCount;
@@ -134,7 +126,7 @@ private:
     if (!beginsLevel) {
       inputs.push_back(m_Layers);
     }
-    Graph graph = GraphOfFloats(inputs.size());
+    Graph graph = GraphOf(inputs);
     const Value layers = AddProducts(graph, 1, m_Bases, FirstAxes(m_Across));
     BiasPass pass = Pass(BiasPass::Kind::Range);
     pass.skipped = m_Samples.repeatsQuirks ? FirstFall() : 0;

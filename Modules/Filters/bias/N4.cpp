@@ -21,13 +21,6 @@ struct Selection {
   double above = -HUGE_VAL; ///< Only greater pixels count.
 };
 
-Graph GraphOf(const std::vector<Array>& images) {
-  Graph graph(images[0].host.format);
-  std::for_each(images.begin() + 1, images.end(),
-                [&](const Array& image) { graph.AddInput(image.host.format); });
-  return graph;
-}
-
 /// Adds the logarithm as BiasSamples has it, and its count. As in stock, a pixel that is not positive enters
 /// as it is.
 void AddLogarithm(Graph& graph, const std::vector<Value>& images, const Selection& selection,

@@ -61,12 +61,6 @@ Moments MeasureLengths(Workspace& workspace, const Array& field, const Triple& s
   return workspace.Survey({workspace.Run(graph, {field}).image})({{field.host.format.type}}).moments;
 }
 
-Graph Copying(PixelFormat format) {
-  Graph graph(format);
-  AddExpression(graph, {FormulaIn(format.type), kPixel}, format.type);
-  return graph;
-}
-
 } // namespace
 
 Operation ComposeFields(const ImageFacts& outer, const SecondImage& inner, bool extends) {

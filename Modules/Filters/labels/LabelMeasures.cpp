@@ -39,10 +39,7 @@ std::vector<std::uint64_t> RunSums(Workspace& workspace, const LabelSums& sums,
   if (sums.labels.size() > kMostLabels) {
     throw Error("there are more than " + std::to_string(kMostLabels) + " labels to measure");
   }
-  Graph graph(images[0].host.format);
-  if (images.size() > 1) {
-    graph.AddInput(images[1].host.format);
-  }
+  Graph graph = GraphOf(images);
   graph.Add(sums, graph.inputs, {PixelType::UInt32});
   graph.AddCounts(sums.labels.size() * sums.CountsOfRecord());
   return workspace.Run(graph, images).counts;

@@ -38,4 +38,18 @@ Operation Applying(Expression expression, const ImageFacts& images) {
   return operation;
 }
 
+Graph GraphOf(const std::vector<Array>& images) {
+  Graph graph(images[0].host.format);
+  for (std::size_t place = 1; place < images.size(); ++place) {
+    graph.AddInput(images[place].host.format);
+  }
+  return graph;
+}
+
+Graph Copying(PixelFormat format) {
+  Graph graph(format);
+  AddExpression(graph, {FormulaIn(format.type), kPixel}, format.type);
+  return graph;
+}
+
 } // namespace voxa::detail

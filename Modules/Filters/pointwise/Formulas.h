@@ -3,7 +3,7 @@
 #include "Engines/expression/Expression.h"
 #include "voxa/detail/Operation.h"
 
-/// What the pointwise filters are written with.
+/// What pointwise filters, and the pointwise parts of others, are written with.
 namespace voxa::detail {
 
 /// Whether each value of `narrow` is one of `wide`.
@@ -26,5 +26,11 @@ inline constexpr Formula::Term kPixel = 0;
 void AddExpression(Graph& graph, Expression expression, PixelType output);
 
 Operation Applying(Expression expression, const ImageFacts& images);
+
+/// Starts a graph with an input for each of these.
+Graph GraphOf(const std::vector<Array>& images);
+
+/// Its result is a copy of its input.
+Graph Copying(PixelFormat format);
 
 } // namespace voxa::detail

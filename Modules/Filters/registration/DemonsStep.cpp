@@ -80,10 +80,8 @@ Operation DescribeDemons(const ImageFacts& images, const Arguments& arguments, S
         field.pixels = workspace.Step(iteration, {moving.pixels, target.pixels, field.pixels})[0];
       }
     }
-    Graph copy(field.pixels.host.format);
-    AddExpression(copy, {FormulaIn(PixelType::Float32), kPixel}, PixelType::Float32);
     executor.Await(field.pixels);
-    workspace.Finish(copy, {field.pixels});
+    workspace.Finish(Copying(field.pixels.host.format), {field.pixels});
   };
   Operation guess = Displacements(images, fixed.grid, {});
   guess.AddSecondImage(fixed.pixels);
