@@ -22,27 +22,6 @@ PixelType Promoted(PixelType a, PixelType b) {
   return PixelType::Int32;
 }
 
-/// A formula over both operands of a filter, and the operation that will have it.
-struct Pair {
-  Pair(const ImageFacts& images, const Operand& operand, PixelType arithmetic)
-      : operation(images.input), formula(FormulaIn(arithmetic)) {
-    if (operand.image) {
-      operation.AddSecondImage(*operand.image);
-    }
-    (operand.comesFirst ? a : b) = operand.image ? formula.Pixel(1) : formula.Constant(operand.constant);
-  }
-
-  Operation Giving(Formula::Term result, PixelType output) {
-    operation.Add(Expression{std::move(formula), result}, operation.inputs, {output});
-    return std::move(operation);
-  }
-
-  Operation operation;
-  Formula formula;
-  Formula::Term a = kPixel;
-  Formula::Term b = kPixel;
-};
-
 /// A divisor that is almost zero gives the output's greatest value.
 Operation Quotient(const ImageFacts& images, const Operand& operand) {
   const PixelType arithmetic = Promoted(images.input, operand.type);
@@ -51,7 +30,7 @@ Operation Quotient(const ImageFacts& images, const Operand& operand) {
                                                        : std::numeric_limits<double>::epsilon();
   const double tiny = AsStored(0.1 * epsilon, divisor);
   const PixelTraits& output = Traits(images.output);
-  Pair pair(images, operand, arithmetic);
+  OperandFormula pair(images, operand, arithmetic);
   Formula& formula = pair.formula;
   const Formula::Term quotient = formula.Apply(Kind::Divide, pair.a, pair.b);
   if (!operand.image && !operand.comesFirst) {
@@ -79,7 +58,7 @@ Operation Extreme(const ImageFacts& images, bool isMaximum, const Operand& opera
   if (!Holds(arithmetic, images.input) || !Holds(arithmetic, operand.type)) {
     throw NotAccelerated("C++ compares its two pixel types in one that does not hold both");
   }
-  Pair pair(images, operand, arithmetic);
+  OperandFormula pair(images, operand, arithmetic);
   Formula& formula = pair.formula;
   return pair.Giving(
       Traits(arithmetic).isInteger
@@ -93,7 +72,7 @@ Operation AbsoluteDifference(const ImageFacts& images, const Operand& operand) {
   // Stock subtracts in double. Float gives the same if it is exact, or if the result is rounded to it anyway.
   const bool isExact = Traits(images.input).bytes <= 2 && Traits(operand.type).bytes <= 2;
   const bool inFloat = isExact || (AllowsFloat(images) && FitsFloat(operand.type));
-  Pair pair(images, operand, inFloat ? PixelType::Float32 : PixelType::Float64);
+  OperandFormula pair(images, operand, inFloat ? PixelType::Float32 : PixelType::Float64);
   return pair.Giving(pair.formula.Apply(Kind::Abs, pair.formula.Apply(Kind::Subtract, pair.a, pair.b)),
                      images.output);
 }
@@ -102,7 +81,7 @@ Operation AbsoluteDifference(const ImageFacts& images, const Operand& operand) {
 
 Operation Combine(const ImageFacts& images, Binary kind, const Operand& operand) {
   const auto simply = [&](Kind term) {
-    Pair pair(images, operand, Promoted(images.input, operand.type));
+    OperandFormula pair(images, operand, Promoted(images.input, operand.type));
     return pair.Giving(pair.formula.Apply(term, pair.a, pair.b), images.output);
   };
   switch (kind) {
@@ -150,7 +129,7 @@ Operation Mask(const ImageFacts& images, const Operand& operand, double maskingV
     throw NotAccelerated("it masks a constant");
   }
   // The pixels are cast first, unless that keeps their values.
-  Pair pair(images, operand, CommonType(images.output, operand.type));
+  OperandFormula pair(images, operand, CommonType(images.output, operand.type));
   std::vector<Value> inputs = pair.operation.inputs;
   if (!Holds(images.output, images.input)) {
     AddConversion(pair.operation, images.output);

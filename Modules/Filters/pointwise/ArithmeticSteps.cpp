@@ -25,18 +25,11 @@ bool IsValueOf(double number, const PixelTraits& type) {
 }
 
 /// One term of both operands, in the output's type.
-Operation Joined(Kind kind, const Operand& operand, PixelType input, PixelType output) {
-  Operation operation(input);
+Operation Joined(Kind kind, const Operand& operand, const ImageFacts& images, PixelType output) {
   // An integer type that is only compared in has 32 bits to the formula.
-  Formula formula =
-      FormulaIn(Traits(output).isInteger && output != PixelType::UInt32 ? PixelType::Int32 : output);
-  if (operand.image) {
-    operation.AddSecondImage(*operand.image);
-  }
-  const Formula::Term result =
-      formula.Apply(kind, kPixel, operand.image ? formula.Pixel(1) : formula.Constant(operand.constant));
-  operation.Add(Expression{formula, result}, operation.inputs, {output});
-  return operation;
+  OperandFormula pair(images, operand,
+                      Traits(output).isInteger && output != PixelType::UInt32 ? PixelType::Int32 : output);
+  return pair.Giving(pair.formula.Apply(kind, pair.a, pair.b), output);
 }
 
 Operation AsStock(Binary kind, Operand operand, ImageFacts images, const Arguments& arguments,
@@ -57,7 +50,7 @@ Operation DescribeArithmetic(const ImageFacts& images, const Arguments& argument
     return AsStock(Stock, operand, images, arguments, context);
   }
   const bool needsDouble = operand.image ? !FitsFloat(operand.type) : !SuitsFloat(operand.constant);
-  return Joined(Term, operand, images.input, needsDouble ? PixelType::Float64 : images.output);
+  return Joined(Term, operand, images, needsDouble ? PixelType::Float64 : images.output);
 }
 
 template <Binary Stock, Kind Term>
@@ -80,7 +73,7 @@ Operation DescribeExtreme(const ImageFacts& images, const Arguments& arguments, 
       output = SuitsFloat(operand.constant) ? images.output : PixelType::Float64;
     }
   }
-  return Joined(Term, operand, images.input, output);
+  return Joined(Term, operand, images, output);
 }
 
 Operation DescribeMask(const ImageFacts& images, const Arguments& arguments, StepContext& context) {
@@ -89,14 +82,11 @@ Operation DescribeMask(const ImageFacts& images, const Arguments& arguments, Ste
   if (images.repeatsQuirks || Traits(mask.type).isInteger) {
     return Mask(images, mask, 0, outside, false);
   }
-  Operation operation(images.input);
-  operation.AddSecondImage(mask.image.value());
-  Formula formula = FormulaIn(RealType(CommonType(images.input, mask.type)));
-  const Formula::Term size = formula.Apply(Kind::Abs, formula.Pixel(1));
+  OperandFormula pair(images, mask, RealType(CommonType(images.input, mask.type)));
+  Formula& formula = pair.formula;
+  const Formula::Term size = formula.Apply(Kind::Abs, pair.b);
   const Formula::Term isInside = formula.IsGreater(size, formula.Constant(0));
-  const Formula::Term result = formula.Select(isInside, kPixel, formula.Constant(outside));
-  operation.Add(Expression{formula, result}, operation.inputs, {images.output});
-  return operation;
+  return pair.Giving(formula.Select(isInside, kPixel, formula.Constant(outside)), images.output);
 }
 
 Operation DescribeCalc(const ImageFacts& images, const Arguments& arguments, StepContext& context) {

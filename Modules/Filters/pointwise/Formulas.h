@@ -2,6 +2,7 @@
 
 #include "Engines/expression/Expression.h"
 #include "voxa/detail/Operation.h"
+#include "voxa/detail/filters/Arithmetic.h"
 
 /// What pointwise filters, and the pointwise parts of others, are written with.
 namespace voxa::detail {
@@ -32,5 +33,26 @@ Graph GraphOf(const std::vector<Array>& images);
 
 /// Its result is a copy of its input.
 Graph Copying(PixelFormat format);
+
+/// A formula over both operands of a filter, and the operation that will have it.
+struct OperandFormula {
+  OperandFormula(const ImageFacts& images, const Operand& operand, PixelType arithmetic)
+      : operation(images.input), formula(FormulaIn(arithmetic)) {
+    if (operand.image) {
+      operation.AddSecondImage(*operand.image);
+    }
+    (operand.comesFirst ? a : b) = operand.image ? formula.Pixel(1) : formula.Constant(operand.constant);
+  }
+
+  Operation Giving(Formula::Term result, PixelType output) {
+    operation.Add(Expression{std::move(formula), result}, operation.inputs, {output});
+    return std::move(operation);
+  }
+
+  Operation operation;
+  Formula formula;
+  Formula::Term a = kPixel;
+  Formula::Term b = kPixel;
+};
 
 } // namespace voxa::detail
