@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "Core/Matrices.h"
 #include "Filters/Pairing.h"
 #include "Filters/labels/WholeLabels.h"
 #include "Frontend/Volumes.h"
@@ -51,14 +52,10 @@ Table<LabelRow> TabulateLabels(const PairedImage& labels, const PairedImage* val
 
   // The axes may be sheared.
   const IndexToPoint toPoint = ToPoint(static_cast<const Geometry&>(labels.grid));
-  const auto column = [&](int axis) {
-    return Triple{toPoint.steps[0][axis], toPoint.steps[1][axis], toPoint.steps[2][axis]};
-  };
-  const auto [a, b, c] = std::array{column(0), column(1), column(2)};
-  const Triple normal = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-  const double ofPixel = labels.grid.dimension == 2
-                             ? std::hypot(normal[0], normal[1], normal[2])
-                             : std::abs(normal[0] * c[0] + normal[1] * c[1] + normal[2] * c[2]);
+  const auto [a, b, c] = Transposed(toPoint.steps);
+  const Triple normal = Cross(a, b);
+  const double ofPixel =
+      labels.grid.dimension == 2 ? std::hypot(normal[0], normal[1], normal[2]) : std::abs(Dot(normal, c));
   table.rows.reserve(records.size());
   for (const LabelRecord& record : records) {
     table.rows.push_back({record, static_cast<double>(record.count) * ofPixel, toPoint(record.centre)});

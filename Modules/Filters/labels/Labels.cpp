@@ -124,10 +124,7 @@ Operation ReconstructBinary(const ImageFacts& images, const Array& mask, bool is
   const Value reached =
       operation.Add(ConnectedParts{isFull, {true, true, true}, false, true}, {open}, {PixelType::UInt8});
 
-  Formula rest = FormulaIn(PixelType::UInt8);
-  const Formula::Term wasReached = rest.Pixel(1);
-  const Formula::Term isLeft = rest.Select(wasReached, rest.Constant(0), kPixel);
-  const Value left = operation.Add(Expression{rest, isLeft}, {open, reached}, {PixelType::UInt8});
+  const Value left = AddWhere(operation, reached, 0, open);
   AddWhere(operation, left, isDilation ? background : foreground, image);
   return operation;
 }

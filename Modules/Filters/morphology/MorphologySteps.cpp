@@ -55,12 +55,9 @@ Element MakeElement(const ImageFacts& images, const Arguments& arguments, bool i
 
 double Label(const std::string& name, const ImageFacts& images, const Arguments& arguments,
              const StepContext& context) {
-  const double label = arguments.NumberOr(name, 1);
-  const PixelTraits& type = context.stored;
-  if (type.isInteger && (label != std::floor(label) || label < type.lowest || label > type.highest)) {
-    throw ArgumentError(name + " is " + FormatNumber(label) + ", which is no value of " + type.name);
-  }
-  return AsStored(label, images.input);
+  return arguments.Has(name) && context.stored.isInteger
+             ? StorableValue(name, images, arguments, context)
+             : AsStored(arguments.NumberOr(name, 1), images.input);
 }
 
 template <Morph Way>

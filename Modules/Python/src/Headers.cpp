@@ -122,12 +122,7 @@ void BindHeaders(nb::module_& module) {
       .def_prop_ro("needs_three_dimensions", &Image::NeedsThreeDimensions)
       .def_prop_ro("oriented_data",
                    [](const Image& image) { return formats::ContentsOf(image).orientedData; })
-      .def(
-          "after",
-          [](const Image& image, const Chain& chain, const Image* gridOwner) {
-            return formats::HeaderAfter(image, chain, gridOwner);
-          },
-          nb::arg("chain"), nb::arg("grid_owner").none());
+      .def("after", formats::HeaderAfter, nb::arg("chain"), nb::arg("grid_owner").none());
   DefineText(header, "unit", &Image::unit);
   DefineText(header, "sidecar", &Image::jsonSidecar);
   DefineGeometry(header, "spacing", &Geometry::spacing);
