@@ -26,6 +26,14 @@ void RequireAxes(const std::string& name, int dimension, const Grid& images) {
   }
 }
 
+/// The second image of this name. Throws ArgumentError unless it lies in a space of as many axes as the
+/// input.
+const SecondImage& OtherImage(const char* name, const ImageFacts& images, const Arguments& arguments) {
+  RequireAxes(name, arguments.Image(name).grid.dimension, images);
+  RequireAxes(name, images.dimension, arguments.Image(name).grid);
+  return arguments.Image(name);
+}
+
 /// The direction and the outer corner stay. So does the extent, as nearly as a whole number of pixels allows.
 Grid Rescaled(const ImageFacts& images, const Arguments& arguments) {
   const bool bySpacing = arguments.Has("spacing");
@@ -238,12 +246,6 @@ Operation DescribeWarp(const ImageFacts& images, const Arguments& arguments, Ste
 }
 
 } // namespace
-
-const SecondImage& OtherImage(const char* name, const ImageFacts& images, const Arguments& arguments) {
-  RequireAxes(name, arguments.Image(name).grid.dimension, images);
-  RequireAxes(name, images.dimension, arguments.Image(name).grid);
-  return arguments.Image(name);
-}
 
 const SecondImage& FixedImage(const ImageFacts& images, const Arguments& arguments) {
   const SecondImage& fixed = OtherImage("fixed", images, arguments);

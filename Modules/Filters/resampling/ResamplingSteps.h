@@ -5,11 +5,7 @@
 /// What the steps that move pixels share.
 namespace voxa::detail {
 
-/// The second image of this name. Throws ArgumentError unless it lies in a space of as many axes as the
-/// input.
-const SecondImage& OtherImage(const char* name, const ImageFacts& images, const Arguments& arguments);
-
-/// The argument `fixed`, which must also have one value a pixel.
+/// The argument `fixed`. Throws ArgumentError unless it has as many axes as the input, and one value a pixel.
 const SecondImage& FixedImage(const ImageFacts& images, const Arguments& arguments);
 
 /// The parameters `interpolation` and `fill`.
