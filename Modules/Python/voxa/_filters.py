@@ -28,8 +28,7 @@ def prepare(
     if STEPS[step].takes_field:
         if _containers.is_dask_array(image):
             raise TypeError(f"{step}() needs the field whole; pass image.compute()")
-        is_array = not (_containers.is_image(image) or isinstance(image, _device_image.DeviceImage))
-        channel_axis = -1 if is_array and channel_axis is None else channel_axis
+        channel_axis = -1 if channel_axis is None and not _inputs.has_layout(image) else channel_axis
     pixels, layout = _inputs.unpack(image, spacing, channel_axis, as_vectors=STEPS[step].takes_field)
     values = _arguments.convert(step, arguments, layout)
     job = Job(step, values, layout, Request.of(backend, device, pixels), flag_in("itk_exact", itk_exact))

@@ -14,6 +14,11 @@ from ._tensors import tensor
 from ._tensors.libraries import library_of
 
 
+def has_layout(image: object) -> bool:
+    """Whether it says itself which of its axes are spatial, as an array or a tensor does not."""
+    return isinstance(image, DeviceImage) or _containers.is_image(image)
+
+
 def unpack(
     image: Any, spacing: object, channel_axis: object, *, as_vectors: bool = False
 ) -> tuple[Any, Layout]:

@@ -58,13 +58,10 @@ class Job:
         """In the order in which with_paired() takes them."""
         found: list[PairedImage] = []
         for value in self.values.values():
-            found += (
-                value.values()
-                if isinstance(value, dict)
-                else [value]
-                if isinstance(value, PairedImage)
-                else []
-            )
+            if isinstance(value, dict):
+                found += value.values()
+            elif isinstance(value, PairedImage):
+                found.append(value)
         return found
 
     def with_paired(self, change: Callable[[PairedImage], PairedImage]) -> "Job":

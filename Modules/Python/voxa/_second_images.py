@@ -22,11 +22,8 @@ def image_in(name: str, value: Any, parameter: _core.Parameter, layout: Layout) 
         raise TypeError(f"{name} is read whole, and so cannot be a Dask array")
     elif factor != 1 or not _device_image.is_one_volume(pixels):
         try:
-            pixels = (
-                other.container.displacements(np.asarray(pixels))
-                if parameter.is_field
-                else np.asarray(pixels)
-            )
+            pixels = np.asarray(pixels)
+            pixels = other.container.displacements(pixels) if parameter.is_field else pixels
         except RuntimeError as error:
             raise ValueError(f"{name}: {error}") from None
         pixels = other.as_vectors(pixels)
@@ -36,10 +33,8 @@ def image_in(name: str, value: Any, parameter: _core.Parameter, layout: Layout) 
 def paired_in(name: str, value: Any, layout: Layout, *, has_any_grid: bool = False) -> PairedImage:
     """An array has the filtered image's grid. With as many axes, it has its channel axes too."""
     try:
-        if isinstance(value, _device_image.DeviceImage):
-            pixels, other = value, _device_image.layout_of(value, None, None)
-        elif _containers.is_image(value):
-            pixels, other = _containers.unpack(value, None, None)
+        if _inputs.has_layout(value):
+            pixels, other = _inputs.unpack(value, None, None)
         else:
             if layout.container.indexes_from_x and np.ndim(value) <= layout.grid.dimension:
                 value = value.T if hasattr(value, "T") else np.transpose(value)

@@ -59,7 +59,7 @@ def statistics(
         As for a filter.
     """
     wanted = [] if percentiles is None else numbers_in("percentiles", percentiles).ravel().tolist()
-    if not _containers.is_image(image) and not isinstance(image, _device_image.DeviceImage):
+    if not _inputs.has_layout(image):
         if np.ndim(image) == 1:
             image, mask = (None if array is None else _as_row(array) for array in (image, mask))
         if channel_axis is None and np.ndim(image) > 3:
