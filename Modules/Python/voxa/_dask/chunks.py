@@ -4,6 +4,7 @@ import itertools
 import math
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import dask.array as da
@@ -59,6 +60,14 @@ def filter_part(job: Job, pixels: NDArray[Any], start: Sequence[int], box: Seque
     view = _arrays.view_of(samples, axes, bool(plan.components))
     plan.run(series, view, x_first(job.layout, [span.start for span in box], 0))
     return samples.astype(plan.output.dtype, copy=False)
+
+
+def filter_alone(job: Job, chunk: NDArray[Any]) -> NDArray[Any]:
+    """As if the chunk were the whole image."""
+    axes = job.layout.axes_from_x
+    layout = job.layout.on(replace(job.layout.grid, size=tuple(chunk.shape[axis] for axis in axes)))
+    series = _arrays.to_series(chunk, axes)
+    return Plan(replace(job, layout=layout), series.type).run_on_host(series)
 
 
 def merged_in_a_tree(merge: Callable[..., Any], tasks: list[Any]) -> Any:

@@ -13,10 +13,9 @@ import numpy as np
 from dask.delayed import delayed
 from numpy.typing import NDArray
 
-from .. import _arrays
 from .._checks import unmasked
 from .._job import Job, Plan
-from .chunks import edges_of, fit_cache_to_worker
+from .chunks import edges_of, filter_alone, fit_cache_to_worker
 
 _Array = NDArray[Any]
 _Index = tuple[int, ...]
@@ -64,15 +63,10 @@ class _Work:
 
     def label(self, chunk: _Array) -> _Array:
         fit_cache_to_worker()
-        layout = self.job.layout
         values = {
             name: self.job.values[name] for name in ("connectivity", "per_label") if name in self.job.values
         }
-        own = layout.on(replace(layout.grid, size=chunk.shape[::-1]))
-        series = _arrays.to_series(chunk, own.axes_from_x)
-        return Plan(replace(self.job, step="components", values=values, layout=own), series.type).run_on_host(
-            series
-        )
+        return filter_alone(replace(self.job, step="components", values=values), chunk)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from .._checks import unmasked
 from .._job import Job, Plan
 from .._table import PARAMETERS, STEPS
 from . import regrid, survey
-from .chunks import edges_of, filter_part, in_chunks_of, x_first
+from .chunks import edges_of, filter_alone, filter_part, in_chunks_of, x_first
 from .components import apply as apply_to_components
 
 
@@ -129,11 +129,4 @@ class _ChunkJoiner:
     dtype: np.dtype[Any]
 
     def __call__(self, chunk: NDArray[Any]) -> NDArray[Any]:
-        layout = self.job.layout
-        grid = replace(layout.grid, size=tuple(chunk.shape[axis] for axis in layout.axes_from_x))
-        series = _arrays.to_series(unmasked(chunk), layout.axes_from_x)
-        return (
-            Plan(replace(self.job, layout=layout.on(grid)), series.type)
-            .run_on_host(series)
-            .astype(self.dtype)
-        )
+        return filter_alone(self.job, unmasked(chunk)).astype(self.dtype)
