@@ -126,6 +126,4 @@ def _field(job: Job, pixels: Any, pixel_type: _core.PixelType, field: _core.Seri
     ).output
     if isinstance(pixels, Tensor):
         return pixels.of_same_kind(field, layout)
-    samples = _arrays.allocate(layout.shape, layout.dtype)
-    field.store(_arrays.view_of(samples, layout.axes_from_x, True))
-    return layout.container.pack(samples)
+    return _device_image.DeviceImage._holding(field, layout).to_host()
