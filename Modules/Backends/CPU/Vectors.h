@@ -26,6 +26,19 @@ HWY_INLINE auto IsFinite(Vector value) {
   return hn::Le(hn::Abs(value), hn::Set(Tag<Work>(), std::numeric_limits<Work>::max()));
 }
 
+/// A bit for each of 64 flags, which are 0 or 1. The first flag's is the lowest.
+HWY_INLINE std::uint64_t WordOf(const std::uint8_t* flags) {
+  const Tag<std::uint8_t> d;
+  std::uint64_t word = 0;
+  for (std::size_t first = 0; first < 64; first += hn::Lanes(d)) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(d, hn::Eq(hn::LoadU(d, flags + first), hn::Set(d, 1)),
+                      reinterpret_cast<std::uint8_t*>(&bits));
+    word |= bits << first;
+  }
+  return word;
+}
+
 } // namespace voxa::detail::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -17,20 +17,6 @@ namespace {
 
 using Word = std::uint64_t;
 
-/// Each flag is 0 or 1.
-HWY_INLINE Word WordOf(const std::array<std::uint8_t, kWordPixels>& flags) {
-  const Tag<std::uint8_t> d;
-  Word word = 0;
-  for (std::size_t first = 0; first < flags.size(); first += hn::Lanes(d)) {
-    std::array<std::uint8_t, sizeof(Word)> bytes{};
-    hn::StoreMaskBits(d, hn::Eq(hn::LoadU(d, &flags[first]), hn::Set(d, 1)), bytes.data());
-    Word bits = 0;
-    hwy::CopyBytes<sizeof bits>(bytes.data(), &bits);
-    word |= bits << first;
-  }
-  return word;
-}
-
 template <Bits Which, typename Pixel>
 HWY_INLINE bool IsSet(const Pixel* pixel) {
   return Which == Bits::NotZero ? *pixel != 0 : Which == Bits::AboveOne ? *pixel > 1 : *pixel != pixel[-1];
@@ -52,7 +38,7 @@ void PackAs(const Pixel* pixels, std::int64_t count, Word* words) {
         flags[i] = IsSet<Which>(pixels + first + i) ? 1 : 0;
       }
     }
-    *words++ = WordOf(flags);
+    *words++ = WordOf(flags.data());
   }
 }
 

@@ -17,16 +17,8 @@ namespace {
 constexpr std::size_t kWordBits = 64;
 
 void Pack(const std::uint8_t* flags, std::size_t count, std::uint64_t* words) {
-  const Tag<std::uint8_t> d;
   for (std::size_t i = 0; i < count; ++i, flags += kWordBits) {
-    std::uint64_t word = 0;
-    for (std::size_t bit = 0; bit < kWordBits; bit += hn::Lanes(d)) {
-      std::uint64_t bits = 0;
-      hn::StoreMaskBits(d, hn::Eq(hn::LoadU(d, flags + bit), hn::Set(d, 1)),
-                        reinterpret_cast<std::uint8_t*>(&bits));
-      word |= bits << bit;
-    }
-    words[i] = word;
+    words[i] = WordOf(flags);
   }
 }
 
