@@ -28,7 +28,7 @@ public:
         std::rotate(rows.begin(), rows.begin() + 1, rows.begin() + kept);
         rows[kept - 1] = row + m_Reach;
       }
-      RingRows().ring(m_Ring, rows.data(), inner.size[0], m_Rows[kept]);
+      RingRows()(m_Ring, rows.data(), inner.size[0], m_Rows[kept]);
       std::copy_n(m_Rows[kept], inner.size[0],
                   reinterpret_cast<std::uint8_t*>(m_Task.output.At({inner.start[0], y, band.start[2]})));
     }

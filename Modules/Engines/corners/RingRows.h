@@ -4,13 +4,12 @@
 
 namespace voxa::detail::cpu {
 
-struct RingFunctions {
-  /// `rows` are those in the ring's reach, each from the first centre pixel. They are read up to a vector
-  /// beyond it.
-  void (*ring)(const Ring& ring, const std::uint8_t* const* rows, std::size_t count, std::uint8_t* out);
-};
+/// `rows` are those in the ring's reach, each from the first centre pixel. They are read up to a vector
+/// beyond it.
+using RingFunction = void (*)(const Ring& ring, const std::uint8_t* const* rows, std::size_t count,
+                              std::uint8_t* out);
 
 /// As compiled for the instruction set at hand.
-const RingFunctions& RingRows();
+const RingFunction& RingRows();
 
 } // namespace voxa::detail::cpu

@@ -48,7 +48,7 @@ private:
       const std::int64_t count = std::min(kSampleRun, width - done);
       FindDifferences(first, count);
       m_Demons.usesMovingGradient ? FindMovingGradients(count) : FindFixedGradients(first, count);
-      DemonsRows().force(m_Demons, m_Scratch[kDifference], m_Scratch[kIsInside], count, Vectors());
+      DemonsRows()(m_Demons, m_Scratch[kDifference], m_Scratch[kIsInside], count, Vectors());
       visit(first, count);
     }
   }

@@ -5,13 +5,11 @@
 
 namespace voxa::detail::cpu {
 
-struct DemonsFunctions {
-  /// Turns gradients into forces.
-  void (*force)(const DemonsForce& demons, const double* differences, const double* isInside,
-                std::size_t count, const Places& vectors);
-};
+/// Turns gradients into forces.
+using ForceFunction = void (*)(const DemonsForce& demons, const double* differences, const double* isInside,
+                               std::size_t count, const Places& vectors);
 
 /// As compiled for the instruction set at hand.
-const DemonsFunctions& DemonsRows();
+const ForceFunction& DemonsRows();
 
 } // namespace voxa::detail::cpu

@@ -8,7 +8,7 @@ void Run(const FieldPass& pass, const Task& task, const Threads& threads) {
   const std::vector<Box> pieces = PlanPieces(task.box, threads.count);
   std::vector<Lengths> found(pieces.size());
   ParallelFor(threads, static_cast<std::int64_t>(pieces.size()), [&](std::int64_t piece, int /*worker*/) {
-    found[piece] = FieldRows().compute(pass, task, pieces[piece]);
+    found[piece] = FieldRows()(pass, task, pieces[piece]);
   });
   if (auto* const counts = reinterpret_cast<std::uint32_t*>(task.counts.host)) {
     for (const Lengths& lengths : found) {

@@ -11,11 +11,9 @@ struct Lengths {
 };
 
 /// The vector code of a FieldPass.
-struct FieldFunctions {
-  Lengths (*compute)(const FieldPass& pass, const Task& task, const Box& piece);
-};
+using FieldFunction = Lengths (*)(const FieldPass& pass, const Task& task, const Box& piece);
 
 /// As compiled for the instruction set at hand.
-const FieldFunctions& FieldRows();
+const FieldFunction& FieldRows();
 
 } // namespace voxa::detail::cpu

@@ -121,7 +121,7 @@ void Run(const Probe& probe, const Task& task, const Threads& threads) {
     return ForEachPiece<ProbeWorker>(pieces, probe, task, threads);
   }
   ParallelFor(threads, static_cast<std::int64_t>(pieces.size()), [&](std::int64_t piece, int /*worker*/) {
-    RoughRows().compute(probe, task, pieces[piece]);
+    RoughRows()(probe, task, pieces[piece]);
     hwy::FlushStream();
   });
 }

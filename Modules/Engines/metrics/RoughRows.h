@@ -5,11 +5,9 @@
 namespace voxa::detail::cpu {
 
 /// The vector code of a Probe that is rough.
-struct RoughFunctions {
-  void (*compute)(const Probe& probe, const Task& task, const Box& piece);
-};
+using RoughFunction = void (*)(const Probe& probe, const Task& task, const Box& piece);
 
 /// As compiled for the instruction set at hand.
-const RoughFunctions& RoughRows();
+const RoughFunction& RoughRows();
 
 } // namespace voxa::detail::cpu
