@@ -1,4 +1,5 @@
 #include "Engines/demons/Demons.h"
+#include "Engines/expression/Expression.h"
 #include "Engines/resampling/GeometryLaunch.h"
 
 namespace voxa::detail::opencl {
@@ -23,21 +24,15 @@ Argument AlignedForce(const DemonsForce& demons) {
 } // namespace
 
 Launch MakeLaunch(const FieldBlur& blur, const Task& task, const Limits& limits) {
-  const int components = task.output.format.components;
-  Task scalars = task;
+  Task scalars = AsScalars(task);
   scalars.inputs.resize(2, task.inputs[0]);
-  for (Box* box : {&scalars.inputs[0].box, &scalars.output.box, &scalars.box}) {
-    box->start[0] *= components;
-    box->size[0] *= components;
-  }
-  scalars.inputs[0].format.components = scalars.output.format.components = 1;
   if (blur.weights.empty()) {
     scalars.inputs[0] = scalars.output; // The same program serves, since it reads nothing.
   }
 
   const PixelType work = task.output.format.type;
   Launch launch = StartRows("field_blur", scalars, work, limits);
-  launch.Define("COMPONENTS", components);
+  launch.Define("COMPONENTS", task.output.format.components);
   launch.Define("ADDS", task.inputs.size() > 1);
   const std::vector<double> line = {static_cast<double>(blur.axis), static_cast<double>(blur.weights.size())};
   launch.arguments.push_back(Fields().Add(PixelType::Int32, line).AsValue());
