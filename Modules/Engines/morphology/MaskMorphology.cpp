@@ -13,14 +13,14 @@ Extent MaskMorphology::Reach() const {
   return reach;
 }
 
-MaskMorphology::Field MaskMorphology::FieldOf(const Task& task) const {
+Box MaskMorphology::FieldOf(const Task& task) const {
   Box box = Intersect(Grow(task.box, Reach()), Grow(Intersect(task.inputs[0].box, task.bounds), margin));
   // A device loads up to 16 aligned pixels at once, so the margin along x is a multiple of that.
   const std::int64_t before = task.bounds.start[0] - box.start[0];
   const std::int64_t more = before > 0 ? RoundUp(before, 16) - before : 0;
   box.start[0] -= more;
   box.size[0] += more;
-  return {box};
+  return box;
 }
 
 bool MaskMorphology::InvertsBefore(std::size_t next) const {

@@ -21,14 +21,6 @@ struct MaskMorphology {
   /// What a pass reads for one reach along x: the rows at these offsets along y and z.
   using Level = std::vector<std::array<std::int64_t, 2>>;
 
-  /// The pixels that are packed. A row is whole words, the last of which is empty and keeps the rows apart.
-  struct Field {
-    Box box;
-
-    std::int64_t Pitch() const { return DivideUp(box.size[0], kPixelsOfWord) + 1; }
-    std::int64_t Rows() const { return box.size[1] * box.size[2]; }
-  };
-
   bool isOneLabel = true; ///< The object is the pixels of `foreground`, or else all that are not 0.
   double foreground = 1;
   double background = 0;
@@ -39,7 +31,9 @@ struct MaskMorphology {
   bool marginIsObject = false;
 
   Extent Reach() const;
-  Field FieldOf(const Task& task) const;
+
+  /// The pixels that are packed into bits.
+  Box FieldOf(const Task& task) const;
 
   /// An erosion is a dilation of the complement. So a pass is given its bits inverted if it erodes, and this
   /// says whether they are inverted on their way to pass `next`, or after the last one to the output.

@@ -9,7 +9,6 @@ namespace voxa::detail::cpu {
 namespace {
 
 using Word = std::uint64_t;
-using Field = MaskMorphology::Field;
 constexpr std::int64_t kBits = MaskMorphology::kPixelsOfWord;
 
 /// The field's bits. Each step takes bands of a slice's rows, which it treats as one long row. Empty bits
@@ -126,7 +125,7 @@ private:
 template <typename Pixel>
 void RunAs(const MaskMorphology& morphology, const Task& task, const Threads& threads) {
   const Volume& input = task.inputs[0];
-  const Field field = morphology.FieldOf(task);
+  const Box field = morphology.FieldOf(task);
   const auto foreground = ConvertPixel<Pixel>(morphology.foreground);
   const auto background = ConvertPixel<Pixel>(morphology.background);
   const auto isObject = [isOneLabel = morphology.isOneLabel,
@@ -139,10 +138,10 @@ void RunAs(const MaskMorphology& morphology, const Task& task, const Threads& th
     std::transform(radius.begin(), radius.end(), pass.shape.radius.begin(), radius.begin(),
                    [](std::int64_t a, std::int64_t b) { return std::max(a, b); });
   }
-  Bits bits(field.box, radius, threads);
+  Bits bits(field, radius, threads);
   bits.Pack(morphology.InvertsBefore(0), [&](const Extent& row, std::uint8_t* flags) {
-    std::fill_n(flags, field.box.size[0], morphology.marginIsObject);
-    if (const Box part = Intersect({row, {field.box.size[0], 1, 1}}, task.bounds); !part.IsEmpty()) {
+    std::fill_n(flags, field.size[0], morphology.marginIsObject);
+    if (const Box part = Intersect({row, {field.size[0], 1, 1}}, task.bounds); !part.IsEmpty()) {
       const auto* pixels = reinterpret_cast<const Pixel*>(input.At(part.start));
       std::transform(pixels, pixels + part.size[0], flags + (part.start[0] - row[0]), isObject);
     }

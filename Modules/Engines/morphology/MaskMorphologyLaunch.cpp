@@ -31,8 +31,11 @@ Argument TableOfPasses(const MaskMorphology& morphology, std::vector<double>& st
 
 Launch MakeLaunch(const MaskMorphology& morphology, const Task& task, const Limits& limits) {
   const PixelType type = task.output.format.type;
-  const MaskMorphology::Field field = morphology.FieldOf(task);
-  const std::int64_t words = field.Pitch() * field.Rows();
+  const Box field = morphology.FieldOf(task);
+  // A row is whole words, the last of which is empty and keeps the rows apart.
+  const std::int64_t pitch = DivideUp(field.size[0], MaskMorphology::kPixelsOfWord) + 1;
+  const std::int64_t rows = field.size[1] * field.size[2];
+  const std::int64_t words = pitch * rows;
   if (words >= std::int64_t{1} << 28) {
     throw DeviceError("the mask has more rows than the kernel can index");
   }
@@ -47,7 +50,7 @@ Launch MakeLaunch(const MaskMorphology& morphology, const Task& task, const Limi
   const std::size_t passes = morphology.passes.size();
   std::int64_t inversions = morphology.InvertsBefore(0) ? 1 : 0;
   for (std::size_t stage = 1; stage <= passes; ++stage) {
-    launch.laterStages.push_back({static_cast<std::int32_t>(stage), groupsFor(words - field.Rows())});
+    launch.laterStages.push_back({static_cast<std::int32_t>(stage), groupsFor(words - rows)});
     inversions |= morphology.InvertsBefore(stage) ? 1 << stage : 0;
   }
   launch.laterStages.push_back({kUnpack, unpacking});
@@ -56,10 +59,10 @@ Launch MakeLaunch(const MaskMorphology& morphology, const Task& task, const Limi
   Argument table = TableOfPasses(morphology, starts);
   std::vector<double> numbers = starts;
   for (int axis = 0; axis < 3; ++axis) {
-    numbers.push_back(static_cast<double>(field.box.start[axis] - task.inputs[0].box.start[axis]));
+    numbers.push_back(static_cast<double>(field.start[axis] - task.inputs[0].box.start[axis]));
   }
-  numbers.insert(numbers.end(), field.box.size.begin(), field.box.size.end());
-  numbers.insert(numbers.end(), {static_cast<double>(field.Pitch()), static_cast<double>(passes),
+  numbers.insert(numbers.end(), field.size.begin(), field.size.end());
+  numbers.insert(numbers.end(), {static_cast<double>(pitch), static_cast<double>(passes),
                                  static_cast<double>(inversions), morphology.marginIsObject ? 1.0 : 0.0});
   launch.arguments.push_back({Argument::Kind::Scratch, {}, nullptr, 2 * words * sizeof(std::uint64_t)});
   launch.arguments.push_back(Fields()
