@@ -43,10 +43,6 @@ void CheckDeviceVariable() {
   }
 }
 
-std::set<std::string> RegisteredDrivers() {
-  return DriverLibraries();
-}
-
 void ForgetVerdicts() {
   DiskCache().Clear();
 }

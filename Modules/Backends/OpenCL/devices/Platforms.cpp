@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "Backends/OpenCL/OpenCLBackend.h"
 #include "Backends/OpenCL/programs/Files.h"
 #include "Core/Environment.h"
 
@@ -71,7 +72,7 @@ std::vector<FoundDevice> FindDevices(std::string& problem) {
   return found;
 }
 
-std::set<std::string> DriverLibraries() {
+std::set<std::string> RegisteredDrivers() {
   const std::vector<std::string> listed = ListFromEnvironment("OCL_ICD_FILENAMES");
   std::set<std::string> libraries(listed.begin(), listed.end());
   const auto addNamedIn = [&](const fs::path& file) {
@@ -96,7 +97,7 @@ std::set<std::string> DriverLibraries() {
 std::string InstalledDriversFingerprint() {
   // Installing a library in any of the system's folders rewrites the dynamic loader's cache.
   std::string fingerprint = Stamp("/etc/ld.so.cache");
-  for (const std::string& library : DriverLibraries()) {
+  for (const std::string& library : RegisteredDrivers()) {
     fingerprint += library + "\n" + (fs::path(library).is_absolute() ? Stamp(library) : "");
     for (const std::string& folder : ListFromEnvironment("LD_LIBRARY_PATH")) {
       fingerprint += Stamp(fs::path(folder) / library);

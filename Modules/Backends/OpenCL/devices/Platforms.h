@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <string>
 #include <vector>
 
@@ -21,9 +20,6 @@ struct FoundDevice {
 
 /// Loads the drivers into this process. One that fails to answer is passed over, and `problem` says how.
 std::vector<FoundDevice> FindDevices(std::string& problem);
-
-/// The libraries that the ICD loader is told to load.
-std::set<std::string> DriverLibraries();
 
 /// Changes when the installed drivers do, and is found without loading them.
 std::string InstalledDriversFingerprint();
