@@ -1,7 +1,5 @@
 #include "Engines/splines/AxisProduct.h"
 
-#include <algorithm>
-
 namespace voxa::detail {
 
 EngineFacts FactsOf(const AxisProduct& product) {

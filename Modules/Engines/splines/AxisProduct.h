@@ -37,8 +37,5 @@ void Run(const AxisProduct& product, const Task& task, const Threads& threads);
 
 namespace opencl {
 Launch MakeLaunch(const AxisProduct& product, const Task& task, const Limits& limits);
-
-/// For each row, its first column and then its weights, all in this real type.
-Argument TableOf(const BandMatrix& matrix, PixelType type);
 } // namespace opencl
 } // namespace voxa::detail

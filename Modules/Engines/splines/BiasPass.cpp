@@ -1,7 +1,5 @@
 #include "Engines/splines/BiasPass.h"
 
-#include <algorithm>
-
 namespace voxa::detail {
 
 EngineFacts FactsOf(const BiasPass& pass) {

@@ -23,14 +23,15 @@ Argument RowsAsTable(const BandMatrix& matrix) {
   return AsTable(values);
 }
 
-} // namespace
-
+/// For each row, its first column and then its weights, all in this real type.
 Argument TableOf(const BandMatrix& matrix, PixelType type) {
   if (matrix.firsts.back() - matrix.firsts.front() > 1 << 24) {
     throw DeviceError("the image's lines are longer than the kernels can index");
   }
   return type == PixelType::Float32 ? RowsAsTable<float>(matrix) : RowsAsTable<double>(matrix);
 }
+
+} // namespace
 
 Launch MakeLaunch(const AxisProduct& product, const Task& task, const Limits& limits) {
   const auto [type, components] = task.output.format;
