@@ -23,7 +23,19 @@ struct Task {
   bool rounds = false;
 
   PixelType ResultType() const { return rounds ? PixelType::Float32 : output.format.type; }
+
+  /// Makes this box the bounds, and the box of every input, as in a sample that is an image of its own.
+  void SetInputBoxes(const Box& whole) {
+    bounds = whole;
+    for (Volume& input : inputs) {
+      input.box = bounds;
+    }
+  }
 };
+
+/// The usual size of a task that tests a program. It is odd, so that the last work-groups are only partly
+/// filled.
+inline constexpr Extent kSampleSize = {35, 7, 5};
 
 /// An input is read within this radius of each output pixel. Along an axis where that is kWholeLine, a task's
 /// box is never cut.

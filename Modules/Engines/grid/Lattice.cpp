@@ -12,7 +12,7 @@ EngineFacts Reading(const Mapped& mapped, const Box& bounds, double steps,
   facts.bounds = [bounds](const Box& /*input*/) { return bounds; };
   facts.sample = [mapped, steps](const Task& real) {
     Task sample = real;
-    const Extent size = steps < 100 ? Extent{35, 7, 5} : Extent{4, 2, 1};
+    const Extent size = steps < 100 ? kSampleSize : Extent{4, 2, 1};
     for (int axis = 0; axis < 3; ++axis) {
       sample.box.size[axis] = std::min(size[axis], real.box.size[axis]);
       sample.box.start[axis] += (real.box.size[axis] - sample.box.size[axis]) / 2;

@@ -26,13 +26,9 @@ EngineFacts FactsOf(const LabelSums& sums) {
                    blocks.size.begin(), DivideUp);
     return blocks;
   };
-  facts.sample = [&sums](const Task& real) {
-    Task sample = real;
+  facts.sample = [&sums](Task sample) {
     sample.output.box = sample.box = {{}, {1, 1, 1}};
-    sample.bounds = sums.PixelsOf(sample.box);
-    for (Volume& input : sample.inputs) {
-      input.box = sample.bounds;
-    }
+    sample.SetInputBoxes(sums.PixelsOf(sample.box));
     return sample;
   };
   return facts;

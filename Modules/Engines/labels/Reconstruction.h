@@ -20,8 +20,8 @@ inline EngineFacts FactsOf(const Reconstruction& reconstruction) {
   EngineFacts facts({Window{{kWholeLine, kWholeLine, kWholeLine}}}, reconstruction.isFull ? 600 : 300);
   // It is flat if the real image is, and small enough to be finished in one launch.
   facts.sample = [](Task sample) {
-    sample.box = {{}, {35, 19, std::min<std::int64_t>(sample.box.size[2], 3)}};
-    sample.inputs[0].box = sample.inputs[1].box = sample.output.box = sample.bounds = sample.box;
+    sample.output.box = sample.box = {{}, {35, 19, std::min<std::int64_t>(sample.box.size[2], 3)}};
+    sample.SetInputBoxes(sample.box);
     return sample;
   };
   return facts;

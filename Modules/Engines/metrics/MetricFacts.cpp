@@ -8,7 +8,7 @@ namespace voxa::detail {
 namespace {
 
 Box SampleOfDomain(const Box& domain) {
-  return Intersect(domain, {domain.start, {35, 7, 5}});
+  return Intersect(domain, {domain.start, kSampleSize});
 }
 
 } // namespace
@@ -17,12 +17,9 @@ EngineFacts FactsOf(const Probe& probe) {
   EngineFacts facts({Window{}, Whole{}, Window{}},
                     (probe.givesValues ? 100 : 400) / (probe.isRough ? 2.0 : 1.0), PixelType::Float64);
   // The sample's image lies where its points go.
-  facts.sample = [&probe](const Task& real) {
-    Task sample = real;
-    sample.output.box = sample.box = sample.bounds = SampleOfDomain(real.bounds);
-    for (Volume& input : sample.inputs) {
-      input.box = sample.bounds;
-    }
+  facts.sample = [&probe](Task sample) {
+    sample.output.box = sample.box = SampleOfDomain(sample.bounds);
+    sample.SetInputBoxes(sample.box);
     const Triple index = probe.toIndex(probe.toImage(probe.toPoint(ToTriple(sample.box.start))));
     for (int axis = 0; axis < probe.dimension; ++axis) {
       sample.inputs[1].box.start[axis] = std::llround(std::fmin(std::fmax(index[axis], -1e6), 1e6)) - 7;
@@ -39,12 +36,8 @@ EngineFacts FactsOf(const JointHistogram& histogram) {
   EngineFacts facts({Window{{kWholeLine, kWholeLine, kWholeLine}}, Whole{}, Whole{}, Whole{}},
                     steps / static_cast<double>(table.Pixels()), PixelType::Float64);
   facts.bounds = [table](const Box& /*domain*/) { return table; };
-  facts.sample = [](const Task& real) {
-    Task sample = real;
-    sample.bounds = SampleOfDomain(real.bounds);
-    for (Volume& input : sample.inputs) {
-      input.box = sample.bounds;
-    }
+  facts.sample = [](Task sample) {
+    sample.SetInputBoxes(SampleOfDomain(sample.bounds));
     return sample;
   };
   return facts;

@@ -19,7 +19,7 @@ EngineFacts FactsOf(const AxisProduct& product) {
   };
   facts.sample = [columns](const Task& real) {
     Task sample = real;
-    sample.output.box = sample.box = Intersect(real.box, {real.box.start, {35, 7, 5}});
+    sample.output.box = sample.box = Intersect(real.box, {real.box.start, kSampleSize});
     sample.inputs[0].box = columns.part(sample.box, real.inputs[0].box);
     return sample;
   };

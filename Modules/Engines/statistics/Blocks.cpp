@@ -14,14 +14,11 @@ EngineFacts FactsOfBlocks(const Blocks& blocks, double stepsPerPixel, const Form
                     (stepsPerPixel + formula.Steps()) * static_cast<double>(Box{{}, blocks.size}.Pixels()),
                     arithmetic);
   facts.bounds = [&blocks](const Box& /*input*/) { return blocks.Bounds(); };
-  facts.sample = [&blocks](const Task& real) {
-    Task sample = real;
+  facts.sample = [&blocks](Task sample) {
     sample.output.box = sample.box = {{}, {1, 1, 1}};
-    sample.bounds = blocks.PixelsOf(sample.box);
-    sample.bounds.size[0] += blocks.AreRunsOf(real.inputs) ? 0 : 1;
-    for (Volume& input : sample.inputs) {
-      input.box = sample.bounds;
-    }
+    Box image = blocks.PixelsOf(sample.box);
+    image.size[0] += blocks.AreRunsOf(sample.inputs) ? 0 : 1;
+    sample.SetInputBoxes(image);
     return sample;
   };
   return facts;

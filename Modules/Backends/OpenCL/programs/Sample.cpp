@@ -7,9 +7,6 @@
 namespace voxa::detail::opencl {
 namespace {
 
-/// Odd, so that the last work-groups are only partly filled.
-constexpr Extent kSampleSize = {35, 7, 5};
-
 /// Long enough for the programs that cut a line into segments.
 constexpr std::int64_t kLongLine = 2048;
 
@@ -31,11 +28,8 @@ Task Emptied(Task task) {
 /// The sample is an image of its own, borders and all.
 Task SampleOfSize(const Engine& engine, const Task& real, const Extent& size) {
   Task sample = Emptied(real);
-  sample.bounds.size = size;
+  sample.SetInputBoxes({real.bounds.start, size});
   sample.output.box = sample.box = engine.Facts().OutputBounds(sample.bounds);
-  for (Volume& input : sample.inputs) {
-    input.box = sample.bounds;
-  }
   return sample;
 }
 
