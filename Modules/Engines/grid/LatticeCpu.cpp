@@ -26,8 +26,7 @@ template <typename Pixel>
 void Rearrange(const Rearrangement& engine, const Task& task, const Box& piece) {
   const Volume& input = task.inputs[0];
   const int axis = engine.axes[0];
-  const std::int64_t stride =
-      engine.steps[0] * Extent{1, input.box.size[0], input.box.size[0] * input.box.size[1]}[axis];
+  const std::int64_t stride = engine.steps[0] * input.box.Strides()[axis];
   const auto fill = ConvertPixel<Pixel>(engine.fill);
   ForEachRow(piece, [&](const Extent& first) {
     auto* const out = reinterpret_cast<Pixel*>(task.output.At(first));

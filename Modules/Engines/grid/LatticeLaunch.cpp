@@ -14,13 +14,12 @@ struct Walk {
 Launch MakeLaunch(const Rearrangement& rearrangement, const Task& task, const Limits& limits) {
   const Box& input = task.inputs[0].box;
   const Extent source = rearrangement.SourceOf(task.box.start);
-  const Extent strides = {1, input.size[0], input.size[0] * input.size[1]};
   Walk walk{{}, rearrangement.steps, {}, {}};
   for (int axis = 0; axis < 3; ++axis) {
     const int along = rearrangement.axes[axis];
     walk.first[axis] = source[along] - input.start[along];
     walk.sizes[axis] = input.size[along];
-    walk.strides[axis] = strides[along];
+    walk.strides[axis] = input.Strides()[along];
   }
   Launch launch = StartRows("rearrangement", task, task.output.format.type, limits, kPointwiseTiles);
   launch.arguments.push_back(Argument::Value(walk));

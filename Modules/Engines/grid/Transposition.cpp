@@ -5,13 +5,6 @@
 #include "Backends/OpenCL/launches/LaunchParts.h"
 
 namespace voxa::detail {
-namespace {
-
-Extent StridesOf(const Box& box) {
-  return {1, box.size[0], box.size[0] * box.size[1]};
-}
-
-} // namespace
 
 std::optional<Transposition> Transposition::ForShortRows(const Extent& size, std::int64_t longestShortRow) {
   constexpr std::int64_t kShortestLongRow = 96;
@@ -40,8 +33,8 @@ TranspositionWalk::TranspositionWalk(const Transposition& transposition, const T
   }
   for (int place = 0; place < 3; ++place) {
     sizes[place] = task.box.size[order[place]];
-    inStrides[place] = StridesOf(task.inputs[0].box)[transposition.axes[order[place]]];
-    outStrides[place] = StridesOf(task.output.box)[order[place]];
+    inStrides[place] = task.inputs[0].box.Strides()[transposition.axes[order[place]]];
+    outStrides[place] = task.output.box.Strides()[order[place]];
   }
 }
 

@@ -300,8 +300,7 @@ void Run(const ConnectedParts& parts, const Task& task, const Threads& threads) 
   if (task.box.Pixels() >= ConnectedParts::kMostPixels) {
     throw Error("the image has 2^32 pixels or more, which is too many to connect at once");
   }
-  const Extent& size = task.box.size;
-  const std::optional<Transposition> order = Transposition::ForShortRows(size, 16);
+  const std::optional<Transposition> order = Transposition::ForShortRows(task.box.size, 16);
   if (!order) {
     return Forest(parts, task, threads).Run();
   }
@@ -312,7 +311,7 @@ void Run(const ConnectedParts& parts, const Task& task, const Threads& threads) 
     seed = order->Reordered(seed);
   }
   RunTransposed(*order, task, {}, threads, [&](const Task& transposed) {
-    Forest(turned, transposed, threads).Run(order->Reordered(Extent{1, size[0], size[0] * size[1]}));
+    Forest(turned, transposed, threads).Run(order->Reordered(task.box.Strides()));
   });
 }
 

@@ -23,6 +23,9 @@ struct Box {
   bool IsEmpty() const { return size[0] <= 0 || size[1] <= 0 || size[2] <= 0; }
   bool Contains(const Box& inner) const;
 
+  /// The step from a pixel to the next along each axis, in a buffer that holds this box.
+  Extent Strides() const { return {1, size[0], size[0] * size[1]}; }
+
   /// How many pixels precede `index` in a buffer that holds this box, x fastest.
   std::int64_t Offset(const Extent& index) const {
     return ((index[2] - start[2]) * size[1] + (index[1] - start[1])) * size[0] + (index[0] - start[0]);
