@@ -10,6 +10,7 @@ namespace voxa::detail {
 
 struct Blocks {
   explicit Blocks(const Box& whole);
+  Blocks(const Box& whole, const Extent& blockSize) : region(whole), size(blockSize) {}
 
   /// The output, which has a pixel for each block.
   Box Bounds() const;
