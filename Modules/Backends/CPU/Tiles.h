@@ -104,6 +104,13 @@ void ForEachRow(const Box& box, const Visit& visit) {
   }
 }
 
+/// Shares the pieces among the threads, for work that keeps nothing from one piece to the next.
+template <typename Visit>
+void ForEachBox(const std::vector<Box>& pieces, const Threads& threads, const Visit& visit) {
+  ParallelFor(threads, static_cast<std::int64_t>(pieces.size()),
+              [&](std::int64_t piece, int /*thread*/) { visit(pieces[piece]); });
+}
+
 /// Gives each thread a `Worker(engine, task, size of the largest piece)`, and calls one for each piece.
 template <typename Worker, typename Parameters>
 void ForEachPiece(const std::vector<Box>& pieces, const Parameters& engine, const Task& task,

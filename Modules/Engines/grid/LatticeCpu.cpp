@@ -90,16 +90,13 @@ void Run(const Rearrangement& rearrangement, const Task& task, const Threads& th
       rearrangement.axes[0] == 0 ? PlanPieces(task.box, threads.count) : Split(task.box, {64, 32, 32});
   const auto run =
       VisitPixelType(task.output.format.type, [](auto zero) { return &Rearrange<decltype(zero)>; });
-  ParallelFor(threads, static_cast<std::int64_t>(pieces.size()),
-              [&](std::int64_t piece, int) { run(rearrangement, task, pieces[piece]); });
+  ForEachBox(pieces, threads, [&](const Box& piece) { run(rearrangement, task, piece); });
 }
 
 void Run(const BinMean& mean, const Task& task, const Threads& threads) {
-  const std::vector<Box> pieces = PlanPieces(task.box, threads.count);
   const auto run =
       VisitPixelType(task.inputs[0].format.type, [](auto zero) { return &AverageBins<decltype(zero)>; });
-  ParallelFor(threads, static_cast<std::int64_t>(pieces.size()),
-              [&](std::int64_t piece, int) { run(mean, task, pieces[piece]); });
+  ForEachBox(PlanPieces(task.box, threads.count), threads, [&](const Box& piece) { run(mean, task, piece); });
 }
 
 } // namespace voxa::detail::cpu

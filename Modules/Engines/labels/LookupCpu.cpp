@@ -28,11 +28,10 @@ void LookUp(const Lookup& lookup, const Task& task, const Box& piece) {
 } // namespace
 
 void Run(const Lookup& lookup, const Task& task, const Threads& threads) {
-  const std::vector<Box> pieces = PlanPieces(task.box, threads.count);
   const auto lookUp =
       VisitPixelType(task.output.format.type, [](auto zero) { return &LookUp<decltype(zero)>; });
-  ParallelFor(threads, static_cast<std::int64_t>(pieces.size()),
-              [&](std::int64_t piece, int /*thread*/) { lookUp(lookup, task, pieces[piece]); });
+  ForEachBox(PlanPieces(task.box, threads.count), threads,
+             [&](const Box& piece) { lookUp(lookup, task, piece); });
 }
 
 } // namespace voxa::detail::cpu

@@ -120,8 +120,8 @@ void Run(const Probe& probe, const Task& task, const Threads& threads) {
   if (!CanBeRough(probe, task)) {
     return ForEachPiece<ProbeWorker>(pieces, probe, task, threads);
   }
-  ParallelFor(threads, static_cast<std::int64_t>(pieces.size()), [&](std::int64_t piece, int /*worker*/) {
-    RoughRows()(probe, task, pieces[piece]);
+  ForEachBox(pieces, threads, [&](const Box& piece) {
+    RoughRows()(probe, task, piece);
     hwy::FlushStream();
   });
 }

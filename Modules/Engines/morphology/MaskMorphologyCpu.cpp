@@ -94,9 +94,7 @@ private:
 
   template <typename Work>
   void ForEachBand(const Box& box, const Work& work) const {
-    const std::vector<Box> bands = Split(box, {box.size[0], BandRows(), 1});
-    ParallelFor(m_Threads, static_cast<std::int64_t>(bands.size()),
-                [&](std::int64_t band, int /*worker*/) { work(bands[band]); });
+    ForEachBox(Split(box, {box.size[0], BandRows(), 1}), m_Threads, work);
   }
 
   std::int64_t Place(const Extent& row) const {

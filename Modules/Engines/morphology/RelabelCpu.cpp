@@ -10,9 +10,8 @@ namespace {
 /// Sets each output pixel to `choose(pixel, second)`. Without a second input, the first stands for it.
 template <typename Pixel, typename Second, typename Choose>
 void ChooseEach(const Task& task, const Threads& threads, const Choose& choose) {
-  const std::vector<Box> bands = Split(task.box, {task.box.size[0], 128, 1});
-  ParallelFor(threads, static_cast<std::int64_t>(bands.size()), [&](std::int64_t band, int) {
-    ForEachRow(bands[band], [&](const Extent& first) {
+  ForEachBox(Split(task.box, {task.box.size[0], 128, 1}), threads, [&](const Box& band) {
+    ForEachRow(band, [&](const Extent& first) {
       const auto* row = reinterpret_cast<const Pixel*>(task.inputs.front().At(first));
       std::transform(row, row + task.box.size[0],
                      reinterpret_cast<const Second*>(task.inputs.back().At(first)),

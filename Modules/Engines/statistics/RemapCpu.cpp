@@ -7,12 +7,11 @@ namespace voxa::detail::cpu {
 
 void Run(const Remap& remap, const Task& task, const Threads& threads) {
   const EdgeTable<double> table(remap.bins.edges);
-  const std::vector<Box> pieces = PlanPieces(task.box, threads.count);
-  ParallelFor(threads, static_cast<std::int64_t>(pieces.size()), [&](std::int64_t piece, int) {
+  ForEachBox(PlanPieces(task.box, threads.count), threads, [&](const Box& piece) {
     const RowBuffer<double> buffer(kRunPixels, 1);
     const RowWriter<double> writer(task, kRunPixels);
     double* const row = buffer[0];
-    ForEachRun(pieces[piece], task, [&](const auto& at, std::int64_t count) {
+    ForEachRun(piece, task, [&](const auto& at, std::int64_t count) {
       Rows<double>().load(at(task.inputs[0]), task.inputs[0].format.type, count, 1, row);
       // The edges are quantiles, so a guess would mostly be wrong.
       std::transform(row, row + count, row, [&](double value) {
