@@ -7,39 +7,29 @@ namespace voxa::detail::cpu {
 namespace {
 
 template <typename Real>
-class InverseWorker {
-public:
-  InverseWorker(const InverseStep& step, const Task& task, const Extent& /*largestPiece*/)
-      : m_Step(step), m_Task(task) {}
-
-  void operator()(const Box& piece) const {
-    const int dimension = m_Task.output.format.components;
-    ForEachRow(piece, [&](Extent pixel) {
-      const auto* estimate = reinterpret_cast<const Real*>(m_Task.inputs[0].At(pixel));
-      const auto* error = reinterpret_cast<const Real*>(m_Task.inputs[1].At(pixel));
-      auto* out = reinterpret_cast<Real*>(m_Task.output.At(pixel));
-      for (; pixel[0] < piece.End(0); ++pixel[0]) {
-        double square = 0;
-        bool isWall = false;
-        for (int axis = 0; axis < dimension; ++axis) {
-          const double pixels = error[axis] * m_Step.perSpacing[axis];
-          square += pixels * pixels;
-          isWall = isWall || (m_Step.walls && (pixel[axis] == (*m_Step.walls)[0][axis] ||
-                                               pixel[axis] == (*m_Step.walls)[1][axis]));
-        }
-        const double rate =
-            m_Step.rate * (square > m_Step.longest * m_Step.longest ? m_Step.longest / std::sqrt(square) : 1);
-        for (int axis = 0; axis < dimension; ++axis, ++estimate, ++error) {
-          *out++ = isWall ? 0 : static_cast<Real>(*estimate - rate * *error);
-        }
+void StepTowardsInverse(const InverseStep& step, const Task& task, const Box& piece) {
+  const int dimension = task.output.format.components;
+  ForEachRow(piece, [&](Extent pixel) {
+    const auto* estimate = reinterpret_cast<const Real*>(task.inputs[0].At(pixel));
+    const auto* error = reinterpret_cast<const Real*>(task.inputs[1].At(pixel));
+    auto* out = reinterpret_cast<Real*>(task.output.At(pixel));
+    for (; pixel[0] < piece.End(0); ++pixel[0]) {
+      double square = 0;
+      bool isWall = false;
+      for (int axis = 0; axis < dimension; ++axis) {
+        const double pixels = error[axis] * step.perSpacing[axis];
+        square += pixels * pixels;
+        isWall = isWall || (step.walls &&
+                            (pixel[axis] == (*step.walls)[0][axis] || pixel[axis] == (*step.walls)[1][axis]));
       }
-    });
-  }
-
-private:
-  const InverseStep& m_Step;
-  const Task& m_Task;
-};
+      const double rate =
+          step.rate * (square > step.longest * step.longest ? step.longest / std::sqrt(square) : 1);
+      for (int axis = 0; axis < dimension; ++axis, ++estimate, ++error) {
+        *out++ = isWall ? 0 : static_cast<Real>(*estimate - rate * *error);
+      }
+    }
+  });
+}
 
 class SymmetricWorker {
 public:
@@ -130,8 +120,9 @@ private:
 } // namespace
 
 void Run(const InverseStep& step, const Task& task, const Threads& threads) {
-  ForEachPieceIn<InverseWorker>(task.output.format.type, PlanPieces(task.box, threads.count), step, task,
-                                threads);
+  const auto run =
+      task.output.format.type == PixelType::Float32 ? StepTowardsInverse<float> : StepTowardsInverse<double>;
+  ForEachBox(PlanPieces(task.box, threads.count), threads, [&](const Box& piece) { run(step, task, piece); });
 }
 
 void Run(const SymmetricForce& force, const Task& task, const Threads& threads) {

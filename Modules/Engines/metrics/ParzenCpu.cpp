@@ -6,33 +6,23 @@
 namespace voxa::detail::cpu {
 namespace {
 
-class WeightWorker {
-public:
-  WeightWorker(const ParzenWeights& weights, const Task& task, const Extent& /*largestPiece*/)
-      : m_Weights(weights), m_Task(task) {}
-
-  void operator()(const Box& piece) {
-    ForEachRow(piece, [&](Extent first) {
-      for (; first[0] < piece.End(0); first[0] += ParzenRun::kLength) {
-        m_Run.count = std::min(ParzenRun::kLength, piece.End(0) - first[0]);
-        ParzenRows().place(m_Weights.parzen, m_Task.inputs[0].format.type, m_Task.inputs[0].At(first),
-                           m_Task.inputs[1].At(first), m_Run);
-        auto* const out = reinterpret_cast<double*>(m_Task.output.At(first));
-        for (std::int64_t i = 0; i < m_Run.count; ++i) {
-          const std::array<double, 4> slopes = m_Run.SlopesAt(i);
-          out[i] = m_Run.cells[i] < 0 ? 0
-                                      : std::inner_product(slopes.begin(), slopes.end(),
-                                                           &m_Weights.factors[m_Run.cells[i]], 0.0);
-        }
+void WeighPoints(const ParzenWeights& weights, const Task& task, const Box& piece) {
+  ParzenRun run{};
+  ForEachRow(piece, [&](Extent first) {
+    for (; first[0] < piece.End(0); first[0] += ParzenRun::kLength) {
+      run.count = std::min(ParzenRun::kLength, piece.End(0) - first[0]);
+      ParzenRows().place(weights.parzen, task.inputs[0].format.type, task.inputs[0].At(first),
+                         task.inputs[1].At(first), run);
+      auto* const out = reinterpret_cast<double*>(task.output.At(first));
+      for (std::int64_t i = 0; i < run.count; ++i) {
+        const std::array<double, 4> slopes = run.SlopesAt(i);
+        out[i] = run.cells[i] < 0
+                     ? 0
+                     : std::inner_product(slopes.begin(), slopes.end(), &weights.factors[run.cells[i]], 0.0);
       }
-    });
-  }
-
-private:
-  const ParzenWeights& m_Weights;
-  const Task& m_Task;
-  ParzenRun m_Run{};
-};
+    }
+  });
+}
 
 } // namespace
 
@@ -68,7 +58,8 @@ void Run(const JointHistogram& histogram, const Task& task, const Threads& threa
 }
 
 void Run(const ParzenWeights& weights, const Task& task, const Threads& threads) {
-  ForEachPiece<WeightWorker>(PlanPieces(task.box, threads.count), weights, task, threads);
+  ForEachBox(PlanPieces(task.box, threads.count), threads,
+             [&](const Box& piece) { WeighPoints(weights, task, piece); });
 }
 
 } // namespace voxa::detail::cpu
