@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "Core/Matrices.h"
 #include "voxa/detail/Error.h"
 
 namespace voxa::detail {
@@ -39,13 +40,12 @@ double Grid::NonZeroSpacing(int axis) const {
 }
 
 bool Grid::IsAlignedWith(const Grid& other, double distance, double cosine) const {
-  const auto isNear = [](const Triple& a, const Triple& b, double tolerance) {
+  const auto isNear = [=](const Triple& a, const Triple& b) {
     return std::equal(a.begin(), a.end(), b.begin(),
-                      [=](double x, double y) { return std::abs(x - y) <= tolerance; });
+                      [=](double x, double y) { return std::abs(x - y) <= distance; });
   };
-  return isNear(origin, other.origin, distance) && isNear(spacing, other.spacing, distance) &&
-         std::equal(direction.begin(), direction.end(), other.direction.begin(),
-                    [&](const Triple& a, const Triple& b) { return isNear(a, b, cosine); });
+  return isNear(origin, other.origin) && isNear(spacing, other.spacing) &&
+         AreClose(direction, other.direction, cosine);
 }
 
 } // namespace voxa::detail
