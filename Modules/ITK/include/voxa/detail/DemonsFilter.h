@@ -6,13 +6,6 @@
 
 namespace voxa::detail {
 
-/// A registration's operation takes the moving image as its input.
-template <typename TStock>
-struct MovingInput {
-  using Type = typename TStock::MovingImageType;
-  static const Type* Of(const TStock& filter) { return filter.GetMovingImage(); }
-};
-
 /// What the Demons filters share. TFunction is stock's equation.
 template <typename TSelf, typename TStock, typename TFunction>
 class DemonsFilter : public IterativeFilter<TSelf, TStock, TFunction, OutputPixels::Vector> {
