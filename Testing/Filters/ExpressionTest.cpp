@@ -144,6 +144,33 @@ TEST_CASE("The CPU gives any formula's value and counts, whichever terms it join
   });
 }
 
+TEST_CASE("The CPU counts and clamps after a sum and a product, whether or not the bounds are the same",
+          "[expression]") {
+  const double highest = GENERATE(7, 3);
+  Product product(Random(5));
+  Formula& formula = product.formula;
+  const Formula::Term scaled =
+      formula.Multiply(formula.Add(product.term, formula.Constant(1)), formula.Constant(0.5));
+  const Formula::Term clamped = formula.Clamp(scaled, -4, 7);
+  const std::vector counted = {formula.IsLess(scaled, formula.Constant(-4)),
+                               formula.IsGreater(scaled, formula.Constant(highest))};
+  product.operation.Add(detail::Expression{formula, clamped, counted}, {0, 1}, {PixelType::Float32});
+  product.operation.AddCounts(counted.size());
+
+  std::vector<float> expected;
+  std::vector<std::uint64_t> counts(2);
+  for (std::int64_t pixel = 0; pixel < kBatch * kBox.Pixels(); ++pixel) {
+    const float value = (product.At(pixel) + 1) / 2;
+    expected.push_back(std::clamp(value, -4.0F, 7.0F));
+    counts[0] += value < -4 ? 1 : 0;
+    counts[1] += value > highest ? 1 : 0;
+  }
+  REQUIRE(counts[0] * counts[1] > 0);
+  const std::vector<Array> outputs = product.Run(Backend::CPU, kBox);
+  CHECK(std::equal(expected.begin(), expected.end(), ValuesOf<float>(outputs[0])));
+  CHECK(detail::ReadCounts(outputs[1].host) == counts);
+}
+
 TEST_CASE("Three reductions leave the sums of each member", "[expression][each-kernel]") {
   Product product(Random(2));
   const detail::PixelFormat sums{PixelType::Float32, 2};

@@ -64,7 +64,8 @@ class RowBuffer {
 public:
   RowBuffer(std::int64_t width, std::int64_t rows)
       // An odd number of cache lines a row spreads the rows over the cache's sets.
-      : m_Pitch(((DivideUp(width, kLanes) + 1) | 1) * kLanes), m_Values(m_Pitch * rows + kLanes) {
+      : m_Pitch(((DivideUp(width, kLanes) + 1) | 1) * kLanes),
+        m_Values(rows > 0 ? m_Pitch * rows + kLanes : 0) {
     void* first = m_Values.data();
     std::size_t space = m_Values.size() * sizeof(Work);
     m_First = static_cast<Work*>(std::align(kVectorBytes, sizeof(Work), first, space));

@@ -16,9 +16,10 @@ public:
   using Kind = Formula::Kind;
   using Term = Formula::Term;
 
-  /// It finds the `wanted` terms, and counts the pixels that pass each of the `counted` tests.
+  /// It finds the `wanted` terms, and counts the pixels that pass each of the `counted` tests. No run is
+  /// longer than `longestRun`.
   Evaluator(const Formula& formula, const std::vector<Volume>& inputs, const std::vector<Term>& wanted,
-            const std::vector<Term>& counted)
+            const std::vector<Term>& counted, std::int64_t longestRun = kRunPixels)
       : m_Entries(formula.Entries()), m_Inputs(inputs), m_Values(m_Entries.size()), m_Counts(counted.size()) {
     std::vector<int> readers(m_Entries.size());
     std::for_each(wanted.begin(), wanted.end(), [&](Term term) { ++readers[term]; });
@@ -31,12 +32,13 @@ public:
         ++readers[m_Entries[term].operands[operand]];
       }
     }
+    m_Plan.reserve(m_Entries.size());
     for (Term term = 0; term < static_cast<Term>(m_Entries.size()); ++term) {
       if (readers[term] == 0 || m_Entries[term].kind == Kind::Constant) {
         continue;
       }
       if (!IsUnary(term)) {
-        m_Plan.push_back({term, term, {}});
+        m_Plan.push_back({term, term, m_RowsInUse++, {}});
       } else {
         Append(First(term), readers[First(term)] == 1, term, Unary(term, nullptr));
       }
@@ -49,7 +51,7 @@ public:
         }
       }
     }
-    m_Scratch.emplace(kRunPixels, m_Plan.size() + 1);
+    m_Scratch.emplace(longestRun, m_RowsInUse + 1);
   }
 
   /// `at(volume)` finds the run in a volume. `first` is its first pixel, which only a gradient needs. The
@@ -57,11 +59,10 @@ public:
   template <typename At>
   void Evaluate(const At& at, const Extent& first, std::int64_t count, Term direct = -1,
                 Work* out = nullptr) {
-    for (std::size_t index = 0; index < m_Plan.size(); ++index) {
-      const auto& [term, source, unary] = m_Plan[index];
+    for (const auto& [term, source, place, unary] : m_Plan) {
       const Formula::Entry& entry = m_Entries[term];
       const Work* const in = m_Values[source].row;
-      Work* const row = term == direct ? out : (*m_Scratch)[index];
+      Work* const row = term == direct ? out : (*m_Scratch)[place];
       m_Values[term].row = row;
       if (!unary.empty()) {
         m_Steps.applyInTurn(unary, in, count, row);
@@ -81,7 +82,7 @@ public:
     if (m_Values[term].row != nullptr) {
       return m_Values[term].row;
     }
-    Work* const spare = (*m_Scratch)[m_Plan.size()];
+    Work* const spare = (*m_Scratch)[m_RowsInUse];
     std::fill_n(spare, count, m_Values[term].constant);
     return spare;
   }
@@ -96,6 +97,7 @@ private:
   struct Step {
     Term term;
     Term source;
+    int place; ///< Of its row in the scratch.
     std::vector<UnaryTerm<Work>> unary;
   };
 
@@ -115,10 +117,12 @@ private:
     return {m_Entries[term].kind, operands[1].constant, operands[2].constant, count};
   }
 
-  /// It joins the last step if that gives `source`, and nothing else needs the row of that.
+  /// If the last step gives `source`, and nothing else needs that, it joins that step or overwrites its row.
   void Append(Term source, bool mayReplaceSource, Term result, const UnaryTerm<Work>& unary) {
-    if (!mayReplaceSource || m_Plan.back().term != source || m_Plan.back().unary.empty()) {
-      m_Plan.push_back({result, source, {}});
+    const bool followsSource = mayReplaceSource && m_Plan.back().term == source;
+    if (!followsSource || m_Plan.back().unary.empty()) {
+      m_Plan.push_back({result, source, followsSource ? m_Plan.back().place : m_RowsInUse++, {}});
+      m_Plan.back().unary.reserve(m_Entries.size());
     }
     m_Plan.back().term = result;
     m_Plan.back().unary.push_back(unary);
@@ -156,25 +160,17 @@ private:
                        Work* row) const {
     const Volume& input = m_Inputs[0];
     const Operands<Work> scales = OperandsOf(entry);
-    const auto square = [&](std::int64_t begin, std::int64_t end) {
-      std::array<const std::byte*, 6> pairs{};
-      for (int side = 0; side < 6 && begin < end; ++side) {
-        const int axis = side / 2;
-        Extent index = {first[0] + begin, first[1], first[2]};
-        index[axis] =
-            std::clamp(index[axis] + side % 2 * 2 - 1, input.box.start[axis], input.box.End(axis) - 1);
-        pairs[side] = input.At(index);
-      }
-      m_Steps.squareGradients(input.format.type, pairs,
-                              {scales[0].constant, scales[1].constant, scales[2].constant}, end - begin,
-                              row + begin);
-    };
-    // The two ends go apart, since they may be the ends of the image.
-    square(0, 1);
-    if (count > 1) {
-      square(1, count - 1);
-      square(count - 1, count);
+    std::array<const std::byte*, 6> pairs{};
+    for (int side = 0; side < 6; ++side) {
+      const int axis = side / 2;
+      Extent index = first;
+      index[0] += side == 1 ? count - 1 : 0;
+      index[axis] =
+          std::clamp(index[axis] + side % 2 * 2 - 1, input.box.start[axis], input.box.End(axis) - 1);
+      pairs[side] = input.At(index);
     }
+    m_Steps.squareGradients(input.format.type, input.At(first), pairs,
+                            {scales[0].constant, scales[1].constant, scales[2].constant}, count, row);
   }
 
   const RowFunctions<Work>& m_Rows = Rows<Work>();
@@ -184,7 +180,8 @@ private:
   std::vector<Operand<Work>> m_Values;
   std::vector<std::uint64_t> m_Counts;
   std::vector<Step> m_Plan;
-  std::optional<RowBuffer<Work>> m_Scratch; ///< A row for each of those, and one to spare.
+  int m_RowsInUse = 0;
+  std::optional<RowBuffer<Work>> m_Scratch; ///< Those rows, and one to spare.
 };
 
 } // namespace voxa::detail::cpu

@@ -18,8 +18,8 @@ public:
                    task.inputs[m_Result.operands[0]].format.components == 1),
         m_Evaluator(expression.formula, task.inputs,
                     m_Converts ? std::vector<Formula::Term>() : std::vector{expression.result},
-                    expression.counted),
-        m_Writer(task, kRunPixels) {}
+                    expression.counted, m_LongestRun),
+        m_Writer(task, m_LongestRun) {}
 
   void operator()(const Box& piece) {
     const bool hasWorkType = !m_Writer.Streams() && m_Task.output.format.type == FindPixelType<Work>();
@@ -60,9 +60,10 @@ private:
   const Task& m_Task;
   const Formula::Entry& m_Result;
   bool m_Converts; ///< The result is a scalar input's pixel.
+  std::int64_t m_LongestRun = std::min(kRunPixels, m_Task.box.Pixels());
   Evaluator<Work> m_Evaluator;
   RowWriter<Work> m_Writer;
-  RowBuffer<Work> m_Converted{kRunPixels, 1};
+  RowBuffer<Work> m_Converted{m_LongestRun, m_Converts ? 1 : 0};
 };
 
 template <typename Work>
@@ -86,7 +87,10 @@ template <typename Work>
 class ReduceWorker {
 public:
   ReduceWorker(const Reduce& reduce, const Task& task, const Extent& /*largestPiece*/)
-      : m_Reduce(reduce), m_Task(task), m_Evaluator(reduce.formula, task.inputs, reduce.summed, {}) {}
+      : m_Reduce(reduce),
+        m_Task(task),
+        m_Evaluator(reduce.formula, task.inputs, reduce.summed, {},
+                    std::min(kRunPixels, task.inputs[0].box.size[0])) {}
 
   void operator()(const Box& piece) {
     const Box rows = Reduce::RowsOf(piece, m_Task.inputs[0].box);
@@ -133,7 +137,7 @@ void Run(const Expression& expression, const Task& task, const Threads& threads)
 }
 
 void Run(const Reduce& reduce, const Task& task, const Threads& threads) {
-  const std::vector<Box> pieces = Split(task.box, {64, 8, 1});
+  const std::vector<Box> pieces = Split(task.box, {256, 8, 1});
   ForEachPieceIn<ReduceWorker>(reduce.formula.Arithmetic(), pieces, reduce, task, threads);
 }
 

@@ -181,96 +181,217 @@ void Apply(Kind kind, const Operands<Work>& operands, std::size_t count, Work* o
   kAppliers[static_cast<std::size_t>(kind)](operands, count, out);
 }
 
-/// Applies the term if it is of this kind. Only the first `left` lanes of each vector are pixels.
-template <Kind Operation, typename Work, typename... Vectors>
-HWY_INLINE bool ApplyIfItIs(const UnaryTerm<Work>& term, std::size_t left, Vectors&... values) {
-  if (term.kind != Operation) {
-    return false;
-  }
-  const Tag<Work> d;
-  const auto b = hn::Set(d, term.second);
-  const auto c = hn::Set(d, term.third);
-  if constexpr (Operation >= Kind::IsLess) {
-    if (term.count != nullptr) {
-      // Mostly no pixel passes, and finding that out is quicker than counting.
-      auto any = hn::FirstN(d, 0);
-      ((any = hn::Or(any, Passes<Operation, Work>(values, b, c))), ...);
-      if (!hn::AllFalse(d, any)) {
-        *term.count +=
-            (hn::CountTrue(d, hn::And(hn::FirstN(d, left), Passes<Operation, Work>(values, b, c))) + ...);
-      }
-      return true;
-    }
-  }
-  ((values = Compute<Operation, Work>(values, b, c)), ...);
-  return true;
+/// Whether Min and Max give their second operand where the two are equal or either is NaN.
+constexpr bool kExtremesKeepSecond = HWY_TARGET <= HWY_SSSE3;
+
+/// The bounds must be in order.
+template <typename Work, typename Vector>
+HWY_INLINE Vector ClampTo(const UnaryTerm<Work>& bounds, Vector value) {
+  const Vector lower = hn::Set(Tag<Work>(), bounds.second);
+  const Vector upper = hn::Set(Tag<Work>(), bounds.third);
+  return kExtremesKeepSecond ? hn::Min(upper, hn::Max(lower, value))
+                             : Compute<Kind::Clamp, Work>(value, lower, upper);
 }
 
-/// Takes as many vectors as it is given values through all the terms.
-template <typename Work, typename... Vectors>
-HWY_INLINE void ApplyToVectors(const std::vector<UnaryTerm<Work>>& terms, const Work* in, std::size_t left,
-                               Work* out, Vectors... values) {
-  const Tag<Work> d;
-  ((values = hn::LoadU(d, in), hwy::Prefetch(in + kAhead<Work>), in += hn::Lanes(d)), ...);
-  for (const UnaryTerm<Work>& term : terms) {
-    ApplyIfItIs<Kind::Add>(term, left, values...) || ApplyIfItIs<Kind::Multiply>(term, left, values...) ||
-        ApplyIfItIs<Kind::Clamp>(term, left, values...) || ApplyIfItIs<Kind::Round>(term, left, values...) ||
-        ApplyIfItIs<Kind::Select>(term, left, values...) ||
-        ApplyIfItIs<Kind::IsLess>(term, left, values...) ||
-        ApplyIfItIs<Kind::IsGreater>(term, left, values...) ||
-        ApplyIfItIs<Kind::IsOutside>(term, left, values...) ||
-        ApplyIfItIs<Kind::IsFinite>(term, left, values...);
+/// A unary term in a chain. A test gives a mask, unless it `IsCounted`.
+template <typename Work, Kind Operation, bool IsCounted = false>
+class Link {
+public:
+  static constexpr std::size_t kTerms = 1;
+
+  static bool Fits(const UnaryTerm<Work>* term) {
+    return term->kind == Operation && (term->count != nullptr) == IsCounted &&
+           (Operation != Kind::Clamp || term->second <= term->third);
   }
-  ((hn::StoreU(values, d, out), out += hn::Lanes(d)), ...);
+
+  explicit Link(const UnaryTerm<Work>* term) : m_Term(*term) {}
+
+  /// Only the first `pixels` lanes count.
+  template <typename Operand>
+  HWY_INLINE auto operator()(Operand a, std::size_t pixels) const {
+    const Tag<Work> d;
+    const auto b = hn::Set(d, m_Term.second);
+    const auto c = hn::Set(d, m_Term.third);
+    if constexpr (IsCounted) {
+      // Mostly no pixel passes, and finding that out is quicker than counting.
+      if (const auto passes = Passes<Operation, Work>(a, b, c); HWY_UNLIKELY(!hn::AllFalse(d, passes))) {
+        *m_Term.count += hn::CountTrue(d, hn::And(hn::FirstN(d, pixels), passes));
+      }
+      return a;
+    } else if constexpr (Operation >= Kind::IsLess) {
+      return Passes<Operation, Work>(a, b, c);
+    } else if constexpr (Operation == Kind::Select) {
+      return hn::IfThenElse(a, b, c);
+    } else if constexpr (Operation == Kind::Clamp) {
+      return ClampTo(m_Term, a);
+    } else {
+      return Compute<Operation, Work>(a, b, c);
+    }
+  }
+
+private:
+  UnaryTerm<Work> m_Term;
+};
+
+/// Counts the pixels below one bound and above another, and clamps to those bounds.
+template <typename Work>
+class CountingClamp {
+public:
+  using Below = Link<Work, Kind::IsLess, true>;
+  using Above = Link<Work, Kind::IsGreater, true>;
+  static constexpr std::size_t kTerms = 3;
+
+  static bool Fits(const UnaryTerm<Work>* terms) {
+    return Below::Fits(terms) && Above::Fits(terms + 1) && Link<Work, Kind::Clamp>::Fits(terms + 2) &&
+           terms[0].second == terms[2].second && terms[1].second == terms[2].third;
+  }
+
+  explicit CountingClamp(const UnaryTerm<Work>* terms) : m_Terms(terms), m_Bounds(terms[2]) {}
+
+  template <typename Vector>
+  HWY_INLINE Vector operator()(Vector value, std::size_t pixels) const {
+    const Vector clamped = ClampTo(m_Bounds, value);
+    if (HWY_UNLIKELY(!hn::AllTrue(Tag<Work>(), hn::Eq(clamped, value)))) {
+      Below{m_Terms}(value, pixels);
+      Above{m_Terms + 1}(value, pixels);
+    }
+    return clamped;
+  }
+
+private:
+  const UnaryTerm<Work>* m_Terms;
+  UnaryTerm<Work> m_Bounds;
+};
+
+template <typename Value, typename First, typename... Others>
+HWY_INLINE auto Through(Value value, std::size_t pixels, const First& first, const Others&... others) {
+  if constexpr (sizeof...(others) == 0) {
+    return first(value, pixels);
+  } else {
+    return Through(first(value, pixels), pixels, others...);
+  }
+}
+
+template <typename Work, typename... Links>
+HWY_NOINLINE void RunChain(const Work* in, std::size_t count, Work* out, const Links... links) {
+  const Tag<Work> d;
+  const std::size_t lanes = hn::Lanes(d);
+  // Several loads come before their stores, since a load waits for a store at the same place in another page.
+  constexpr std::size_t kVectors = 4;
+  std::size_t i = 0;
+  for (; i + kVectors * lanes <= count; i += kVectors * lanes) {
+    for (std::size_t line = 0; line < kVectors * lanes && in != out; line += kCacheLineBytes / sizeof(Work)) {
+      hwy::Prefetch(in + i + line + kAhead<Work>);
+      hwy::Prefetch(out + i + line + kAhead<Work>);
+    }
+    const auto load = [&](std::size_t vector) HWY_ATTR { return hn::LoadU(d, in + i + vector * lanes); };
+    std::size_t place = i;
+    for (const auto values : {load(0), load(1), load(2), load(3)}) {
+      hn::StoreU(Through(values, lanes, links...), d, out + std::exchange(place, place + lanes));
+    }
+  }
+  for (; i < count; i += lanes) {
+    hn::StoreU(Through(hn::LoadU(d, in + i), std::min(lanes, count - i), links...), d, out + i);
+  }
+}
+
+/// Terms that follow each other in common formulas. Each vector goes through them all in registers.
+template <typename... Links>
+struct Chain {
+  /// Applies the first of the `left` terms, if they are these. The result is how many that was.
+  template <typename Work>
+  static std::size_t Try(const UnaryTerm<Work>* terms, std::size_t left, const Work* in, std::size_t count,
+                         Work* out) {
+    constexpr std::size_t kTerms = (Links::kTerms + ...);
+    return left >= kTerms && Run(terms, in, count, out, std::index_sequence_for<Links...>()) ? kTerms : 0;
+  }
+
+private:
+  /// Only the last link may stand for several terms.
+  template <typename Work, std::size_t... Places>
+  static bool Run(const UnaryTerm<Work>* terms, const Work* in, std::size_t count, Work* out,
+                  std::index_sequence<Places...> /*places*/) {
+    const bool fits = (Links::Fits(terms + Places) && ...);
+    if (fits) {
+      RunChain(in, count, out, Links(terms + Places)...);
+    }
+    return fits;
+  }
+};
+
+/// Applies the first chain that fits, or else a single term.
+template <typename Work, typename... Chains>
+void ApplyChains(const std::vector<UnaryTerm<Work>>& terms, const Work* in, std::size_t count, Work* out) {
+  for (std::size_t next = 0; next < terms.size(); in = out) {
+    const UnaryTerm<Work>& term = terms[next];
+    std::size_t done = 0;
+    if (!(((done = Chains::Try(&term, terms.size() - next, in, count, out)) != 0) || ...)) {
+      Apply<Work>(term.kind, {{{in}, {nullptr, term.second}, {nullptr, term.third}}}, count, out);
+      done = 1;
+    }
+    next += done;
+  }
 }
 
 template <typename Work>
 void ApplyInTurn(const std::vector<UnaryTerm<Work>>& terms, const Work* in, std::size_t count, Work* out) {
-  const std::size_t lanes = hn::Lanes(Tag<Work>());
-  const auto zero = hn::Zero(Tag<Work>());
-  std::size_t i = 0;
-  for (; i + 8 * lanes <= count; i += 8 * lanes) {
-    ApplyToVectors(terms, in + i, lanes, out + i, zero, zero, zero, zero, zero, zero, zero, zero);
-  }
-  for (; i < count; i += lanes) {
-    ApplyToVectors(terms, in + i, std::min(lanes, count - i), out + i, zero);
-  }
+  using Add = Link<Work, Kind::Add>;
+  using Multiply = Link<Work, Kind::Multiply>;
+  using Clamp = Link<Work, Kind::Clamp>;
+  using CountOutside = Link<Work, Kind::IsOutside, true>;
+  // Each test that is counted must also be a chain by itself.
+  ApplyChains<Work, Chain<Clamp>, Chain<Link<Work, Kind::IsOutside>, Link<Work, Kind::Select>>,
+              Chain<Add, Multiply, CountingClamp<Work>>, Chain<Add, Multiply, Clamp>, Chain<Add, Multiply>,
+              Chain<Multiply, Add, Clamp>, Chain<Multiply, Add>, Chain<CountOutside, Link<Work, Kind::Round>>,
+              Chain<CountOutside>, Chain<Link<Work, Kind::IsLess, true>>,
+              Chain<Link<Work, Kind::IsGreater, true>>, Chain<Link<Work, Kind::IsFinite, true>>>(terms, in,
+                                                                                                 count, out);
 }
 
 template <typename Pixel, typename Work>
-void SquareGradientsOf(const std::array<const std::byte*, 6>& pairs, std::array<Work, 3> scales,
-                       std::size_t count, Work* HWY_RESTRICT out) {
+void SquareGradientsOf(const std::byte* pixels, const std::array<const std::byte*, 6>& pairs,
+                       std::array<Work, 3> scales, std::size_t count, Work* HWY_RESTRICT out) {
   std::array<const Pixel*, 6> rows{};
   for (std::size_t i = 0; i < rows.size(); ++i) {
     rows[i] = reinterpret_cast<const Pixel*>(pairs[i]);
   }
-  for (std::size_t i = 0; i < count; ++i) {
-    const Work x = Work(rows[1][i] - rows[0][i]) * scales[0];
+  const auto square = [&](std::size_t i, Pixel before, Pixel after) HWY_ATTR {
+    const Work x = Work(after - before) * scales[0];
     const Work y = Work(rows[3][i] - rows[2][i]) * scales[1];
     const Work z = Work(rows[5][i] - rows[4][i]) * scales[2];
     out[i] = x * x + y * y + z * z;
+  };
+  const auto* const row = reinterpret_cast<const Pixel*>(pixels);
+  for (std::size_t i = 1; i + 1 < count; ++i) {
+    square(i, row[i - 1], row[i + 1]);
   }
+  square(0, *rows[0], count > 1 ? row[1] : *rows[1]);
+  square(count - 1, count > 1 ? row[count - 2] : *rows[0], *rows[1]);
 }
 
 template <typename Work>
-void SquareGradients(PixelType type, const std::array<const std::byte*, 6>& pairs,
+void SquareGradients(PixelType type, const std::byte* pixels, const std::array<const std::byte*, 6>& pairs,
                      const std::array<Work, 3>& scales, std::size_t count, Work* out) {
   (type == PixelType::Float32 ? SquareGradientsOf<float, Work>
-                              : SquareGradientsOf<double, Work>)(pairs, scales, count, out);
+                              : SquareGradientsOf<double, Work>)(pixels, pairs, scales, count, out);
 }
 
 template <typename Work>
 Work Sum(const Work* row, std::size_t count) {
   constexpr std::size_t kPartials = 32;
-  std::array<Work, kPartials> partials{};
-  std::size_t first = 0;
-  for (; first + kPartials <= count; first += kPartials) {
-    for (std::size_t i = 0; i < kPartials; ++i) {
-      partials[i] += row[first + i];
+  const Tag<Work> d;
+  const std::size_t lanes = hn::Lanes(d);
+  std::array<Work, kPartials> partials; // NOLINT(*-member-init): it is written first.
+  for (std::size_t partial = 0; partial < kPartials; partial += lanes) {
+    auto sum = hn::Zero(d);
+    std::size_t i = partial;
+    for (; i + lanes <= count; i += kPartials) {
+      sum = hn::Add(sum, hn::LoadU(d, row + i));
     }
-  }
-  for (std::size_t i = 0; first + i < count; ++i) {
-    partials[i] += row[first + i];
+    if (i < count) {
+      sum = hn::Add(sum, hn::IfThenElseZero(hn::FirstN(d, count - i), hn::LoadU(d, row + i)));
+    }
+    hn::StoreU(sum, d, &partials[partial]);
   }
 #pragma GCC unroll 5
   for (std::size_t half = kPartials / 2; half > 0; half /= 2) {

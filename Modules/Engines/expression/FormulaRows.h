@@ -40,9 +40,11 @@ struct FormulaSteps {
   void (*applyInTurn)(const std::vector<UnaryTerm<Work>>& terms, const Work* in, std::size_t count,
                       Work* out);
 
-  /// Each pair has the pixels before and after along an axis. Exactly `count` of each are read.
-  void (*squareGradients)(PixelType type, const std::array<const std::byte*, 6>& pairs,
-                          const std::array<Work, 3>& scales, std::size_t count, Work* out);
+  /// Each pair has the pixels before and after a run of `pixels`: one along x, and a row along y and z.
+  /// Exactly `count` of each row are read.
+  void (*squareGradients)(PixelType type, const std::byte* pixels,
+                          const std::array<const std::byte*, 6>& pairs, const std::array<Work, 3>& scales,
+                          std::size_t count, Work* out);
 
   /// In an order that does not depend on the instruction set.
   Work (*sum)(const Work* row, std::size_t count);
