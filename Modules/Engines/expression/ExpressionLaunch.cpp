@@ -5,7 +5,12 @@ namespace voxa::detail::opencl {
 
 Launch MakeLaunch(const Expression& expression, const Task& task, const Limits& limits) {
   const Task joined = JoinRows(AsScalars(task));
-  Launch launch = StartLanes("expression", joined, expression.formula.Arithmetic(), limits);
+  std::size_t widest = Traits(task.output.format.type).bytes;
+  for (const Volume& input : task.inputs) {
+    widest = std::max<std::size_t>(widest, Traits(input.format.type).bytes);
+  }
+  Launch launch =
+      StartLanes("expression", joined, expression.formula.Arithmetic(), limits, ExpressionLanesFor(widest));
   AddFormula(launch, expression.formula, joined, joined.box, limits);
   const std::optional<std::array<double, 2>> choices = expression.Choices();
   launch.Define("CHOOSES", choices.has_value());

@@ -5,14 +5,24 @@
 namespace voxa::detail::opencl {
 namespace {
 
-/// Appends a call of the macro that finds a term.
-void AppendTerm(std::string& list, Formula::Kind kind, std::size_t term, const std::array<int, 3>& operands) {
-  (list += "TERM(") += Formula::Facts(kind).name;
-  (list += ',') += std::to_string(term);
-  for (const int operand : operands) {
-    (list += ',') += std::to_string(operand);
+/// Lists the terms that are computed from others, or else the rest, as calls of a macro.
+void DefineTerms(Launch& launch, std::string_view name, const Formula& formula, bool areComputed) {
+  launch.Define(name, "");
+  int constants = 0;
+  for (std::size_t term = 0; term < formula.Entries().size(); ++term) {
+    auto [kind, operands, constant] = formula.Entries()[term];
+    if ((kind >= Formula::Kind::Add) != areComputed) {
+      continue;
+    }
+    (launch.options += "TERM(") += Formula::Facts(kind).name;
+    const int first = kind == Formula::Kind::Constant ? ++constants : operands[0];
+    for (const int number : {static_cast<int>(term), first, operands[1], operands[2]}) {
+      launch.options += ',';
+      launch.Append(number);
+    }
+    launch.options += ')';
   }
-  list += ')';
+  launch.options += "END";
 }
 
 } // namespace
@@ -20,7 +30,8 @@ void AppendTerm(std::string& list, Formula::Kind kind, std::size_t term, const s
 void DefineList(Launch& launch, std::string_view name, const std::vector<int>& numbers) {
   launch.Define(name, "");
   for (const int number : numbers) {
-    (launch.options += std::to_string(number)) += ',';
+    launch.Append(number);
+    launch.options += ',';
   }
   launch.options += '0';
 }
@@ -29,23 +40,20 @@ void AddFormula(Launch& launch, const Formula& formula, const Task& task, const 
                 const Limits& limits) {
   using Kind = Formula::Kind;
   constexpr std::size_t kOtherArgumentBytes = 640;
-  std::string loaded;
-  std::string computed;
-  std::vector<double> constants = {0}; // So that the array is not empty.
   const std::vector<Formula::Entry>& entries = formula.Entries();
-  for (std::size_t term = 0; term < entries.size(); ++term) {
-    auto [kind, operands, constant] = entries[term];
-    if (kind == Kind::Constant) {
-      operands[0] = static_cast<int>(constants.size());
-      constants.push_back(constant);
+  std::vector<double> constants;
+  constants.reserve(entries.size() + 1);
+  constants.push_back(0); // So that the array is not empty.
+  for (const Formula::Entry& entry : entries) {
+    if (entry.kind == Kind::Constant) {
+      constants.push_back(entry.constant);
     }
-    AppendTerm(kind < Kind::Add ? loaded : computed, kind, term, operands);
   }
   if (constants.size() * Traits(formula.Arithmetic()).bytes + kOtherArgumentBytes > limits.argumentBytes) {
     throw DeviceError("the expression has more numbers than the device's kernels can take");
   }
-  launch.Define("LOADED", loaded + "END");
-  launch.Define("COMPUTED", computed + "END");
+  DefineTerms(launch, "LOADED", formula, false);
+  DefineTerms(launch, "COMPUTED", formula, true);
   launch.Define("TERMS", static_cast<std::int64_t>(entries.size()));
   launch.Define("CONSTANTS", static_cast<std::int64_t>(constants.size()));
   launch.Define("INPUT_COUNT", static_cast<std::int64_t>(task.inputs.size()));
@@ -65,10 +73,9 @@ void AddFormula(Launch& launch, const Formula& formula, const Task& task, const 
   }
   DefineList(launch, "COMPONENTS", components);
   const Box& first = task.inputs[0].box;
+  const auto origin = [&](int axis) { return static_cast<double>(visited.start[axis] - first.start[axis]); };
   Fields fields;
-  for (int axis = 0; axis < 3; ++axis) {
-    fields.Add(PixelType::Int32, {static_cast<double>(visited.start[axis] - first.start[axis])});
-  }
+  fields.Add(PixelType::Int32, {origin(0), origin(1), origin(2)});
   launch.arguments.push_back(fields.Add(formula.Arithmetic(), constants).AsValue());
 }
 

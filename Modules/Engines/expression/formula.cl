@@ -34,7 +34,7 @@ typedef struct {
 
 // The difference between the pixels on either side of `centre`, which is the `place`th of `length` in its line.
 WORK Difference(__global const IN0* centre, int place, int length, long stride) {
-  return (WORK)(centre[place + 1 < length ? stride : 0] - centre[place > 0 ? -stride : 0]);
+  return (WORK)(centre[(place + 1 < length) * stride] - centre[-(place > 0) * stride]);
 }
 
 // Finds the terms that come from the inputs or the host, at one pixel.

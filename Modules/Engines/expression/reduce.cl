@@ -15,6 +15,7 @@ KERNEL void reduce(Frame frame, EACH_INPUT(DECLARE) __global OUT* output, Layout
   const int summed[] = {SUMMED};
 
   WORK own[SUMMED_COUNT] = {0};
+#pragma unroll 4 // So that the loads of several pixels are under way.
   for (int x = item % GROUP_X; x < length; x += GROUP_X) {
     WORK terms[TERMS];
     Load(frame, EACH_INPUT(PASS) layouts, formula, (int3)(x, result.x, result.y), terms);

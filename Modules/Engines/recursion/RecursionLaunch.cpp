@@ -44,6 +44,8 @@ Launch MakeLaunch(const Recursion& recursion, const Task& task, const Limits& li
   constexpr std::size_t kOtherArgumentBytes = 448; // Beside the weights.
   const int axis = recursion.axis;
   const std::size_t workBytes = Traits(recursion.arithmetic).bytes;
+  const std::size_t pixelBytes =
+      std::max({workBytes, task.inputs[0].format.Bytes(), task.output.format.Bytes()});
   const bool takesLongBlock = 4 * kSegmentPixels * workBytes + kOtherArgumentBytes <= limits.argumentBytes;
   const std::int64_t block = takesLongBlock ? kSegmentPixels : kSegmentPixels / 2;
   const TileShapes& shapes = axis == 0                     ? kRowSegmentTiles
@@ -51,7 +53,7 @@ Launch MakeLaunch(const Recursion& recursion, const Task& task, const Limits& li
                                                            : kSegmentTiles;
   const TileShape tile = ChooseTile(shapes, limits, [&](const TileShape& shape) {
     return shape.threads *
-           (ExchangeBytes(axis, block * workBytes) + 2 * (5 * workBytes + sizeof(std::int32_t)));
+           (ExchangeBytes(axis, block * pixelBytes) + 2 * (5 * workBytes + sizeof(std::int32_t)));
   });
   // The cut changes the rounding, so nothing that slabs or streaming could change may decide on it.
   const std::int64_t length = task.box.size[axis];

@@ -48,11 +48,17 @@ Line FindLine(Frame frame, Cut cut) {
 
 #if ALONG_X
 
+// A segment takes an odd number of local memory's banks.
+#define PADDED(Type) (BLOCK + (sizeof(Type) < 4 ? 4 / sizeof(Type) : 1))
+
 // A work-item's pixels follow each other, so a group moves them through local memory together.
 typedef struct {
   long firsts[THREADS];
   int counts[THREADS];
-  WORK values[THREADS][BLOCK + 1];
+  union {
+    IN loaded[THREADS][PADDED(IN)];
+    OUT stored[THREADS][PADDED(OUT)];
+  } pixels;
 } Exchange;
 
 #define OWNER (i * (THREADS / BLOCK) + item / BLOCK)
@@ -65,9 +71,9 @@ void LoadSegment(__global const IN* input, Line line, int skipped, __local Excha
   barrier(CLK_LOCAL_MEM_FENCE);
   IN pixels[BLOCK];
   EACH_PIXEL { pixels[i] = input[exchange->firsts[OWNER] + min(item % BLOCK, exchange->counts[OWNER] - 1)]; }
-  EACH_PIXEL { exchange->values[OWNER][item % BLOCK] = pixels[i]; }
+  EACH_PIXEL { exchange->pixels.loaded[OWNER][item % BLOCK] = pixels[i]; }
   barrier(CLK_LOCAL_MEM_FENCE);
-  EACH_PIXEL { values[i] = exchange->values[item][i]; }
+  EACH_PIXEL { values[i] = exchange->pixels.loaded[item][i]; }
 }
 
 void StoreSegment(const WORK* values, Line line, int skipped, bool isWanted, __local Exchange* exchange, __global OUT* output) {
@@ -75,11 +81,11 @@ void StoreSegment(const WORK* values, Line line, int skipped, bool isWanted, __l
   const int start = (skipped + line.segment) * BLOCK;
   exchange->firsts[item] = line.outFirst + start;
   exchange->counts[item] = isWanted && !line.isSpare ? line.length - start : 0;
-  EACH_PIXEL { exchange->values[item][i] = values[i]; }
+  EACH_PIXEL { exchange->pixels.stored[item][i] = ToOutput(values[i]); }
   barrier(CLK_LOCAL_MEM_FENCE);
   EACH_PIXEL {
     if (item % BLOCK < exchange->counts[OWNER]) {
-      output[exchange->firsts[OWNER] + item % BLOCK] = ToOutput(exchange->values[OWNER][item % BLOCK]);
+      output[exchange->firsts[OWNER] + item % BLOCK] = exchange->pixels.stored[OWNER][item % BLOCK];
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -76,7 +76,16 @@ struct Launch {
   void Define(std::string_view name, std::string_view value) {
     (((options += " -D") += name) += '=') += value;
   }
-  void Define(std::string_view name, std::int64_t value) { Define(name, std::to_string(value)); }
+  void Define(std::string_view name, std::int64_t value) {
+    Define(name, "");
+    Append(value);
+  }
+
+  /// Adds to the last definition. Most numbers have one digit, and a small call would feel a string for each.
+  void Append(std::int64_t number) {
+    number >= 0 && number < 10 ? options += static_cast<char>('0' + number)
+                               : options += std::to_string(number);
+  }
 
   /// The same program and work-group, with nothing to do.
   Launch WithoutWork() const;

@@ -82,7 +82,7 @@ Launch StartLaunch(const std::string& kernel, const Task& task, Work work, const
   }
 
   Launch launch{kernel, {}, threads, 0, {}};
-  launch.options.reserve(512);
+  launch.options.reserve(768);
   launch.arguments.reserve(kMostArguments);
   launch.arguments.push_back(Argument::Value(MakeFrame(task, depth)));
   for (const Volume& input : task.inputs) {

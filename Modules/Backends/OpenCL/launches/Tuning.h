@@ -46,6 +46,10 @@ inline constexpr TileShapes kSumTiles = {{{256, 32, 1}, {64, 32, 1}, {32, 32, 1}
 constexpr std::int64_t LanesFor(std::size_t pixelBytes) {
   return pixelBytes <= 2 ? 16 : pixelBytes <= 4 ? 8 : 4;
 }
+/// A kernel that also stores them is quickest with 16 bytes, which one instruction moves.
+constexpr std::int64_t ExpressionLanesFor(std::size_t pixelBytes) {
+  return pixelBytes == 1 ? 16 : pixelBytes == 2 ? 8 : 4;
+}
 inline constexpr TileShapes kLaneTiles = {{{128, 128, 1}, {64, 64, 1}, {32, 32, 1}}};
 
 /// A work-group measures a block of pixels. For labels, each work-item loads `rows` of them ahead.
