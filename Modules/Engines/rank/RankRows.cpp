@@ -37,28 +37,42 @@ HWY_INLINE void Order(Work* lesser, Work* greater) {
   hn::Store(hn::Max(a, b), d, greater);
 }
 
-template <typename Work>
-void SelectInMemory(const MedianNetwork& network, const Work* const* wires, std::size_t count,
-                    Work* HWY_RESTRICT scratch, const std::array<Work*, 2>& medians) {
+/// Takes `Bytes` of each wire through the network, from the value `first` on.
+template <std::size_t Bytes, typename Work>
+void SelectBatch(const MedianNetwork& network, const Work* const* wires, std::size_t first,
+                 Work* HWY_RESTRICT scratch, const std::array<Work*, 2>& medians) {
   const Tag<Work> d;
-  constexpr std::size_t kBatch = MedianNetwork::kBatchBytes / sizeof(Work);
+  constexpr std::size_t kBatch = std::max(Bytes / sizeof(Work), hn::MaxLanes(d));
   const std::size_t lanes = hn::Lanes(d);
-  for (std::size_t first = 0; first < count; first += kBatch) {
-    for (int wire = 0; wire < network.Count(); ++wire) {
-      for (std::size_t i = 0; i < kBatch; i += lanes) {
-        hn::Store(hn::LoadU(d, wires[wire] + first + i), d, scratch + wire * kBatch + i);
-      }
+  for (int wire = 0, count = network.Count(); wire < count; ++wire) {
+    const Work* const values = wires[wire] + first;
+    for (std::size_t i = 0; i < kBatch; i += lanes) {
+      hn::Store(hn::LoadU(d, values + i), d, scratch + wire * kBatch + i);
     }
-    for (const auto [low, high] : network.exchanges) {
-      for (std::size_t i = 0; i < kBatch; i += lanes) {
-        Order(scratch + low * kBatch + i, scratch + high * kBatch + i);
-      }
+  }
+  for (const auto [low, high] : network.exchanges) {
+    Work* const lesser = scratch + low * kBatch;
+    Work* const greater = scratch + high * kBatch;
+    for (std::size_t i = 0; i < kBatch; i += lanes) {
+      Order(lesser + i, greater + i);
     }
-    for (const int window : {0, 1}) {
-      for (std::size_t i = 0; i < kBatch; i += lanes) {
-        hn::StoreU(MediansOf(network, window, scratch + i, kBatch), d, medians[window] + first + i);
-      }
+  }
+  for (const int window : {0, 1}) {
+    for (std::size_t i = 0; i < kBatch; i += lanes) {
+      hn::StoreU(MediansOf(network, window, scratch + i, kBatch), d, medians[window] + first + i);
     }
+  }
+}
+
+template <typename Work>
+void SelectInMemory(const MedianNetwork& network, const Work* const* wires, std::size_t count, Work* scratch,
+                    const std::array<Work*, 2>& medians) {
+  constexpr std::size_t kBytes = MedianNetwork::kBatchBytes;
+  for (std::size_t first = 0; first < count; first += kBytes / sizeof(Work)) {
+    const std::size_t left = (count - first) * sizeof(Work);
+    (left <= kBytes / 4   ? SelectBatch<kBytes / 4, Work>
+     : left <= kBytes / 2 ? SelectBatch<kBytes / 2, Work>
+                          : SelectBatch<kBytes, Work>)(network, wires, first, scratch, medians);
   }
 }
 

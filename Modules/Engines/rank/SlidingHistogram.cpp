@@ -14,6 +14,11 @@ namespace {
 /// Counts keys, and finds the middle one by walking blocks of them from where it last was.
 class Histogram {
 public:
+  struct Change {
+    std::int64_t x;
+    std::int32_t times;
+  };
+
   /// It must be empty.
   void Resize(std::size_t keys) {
     m_Shift = keys <= 256 ? 3 : keys <= 65536 ? 4 : 6;
@@ -22,19 +27,17 @@ public:
     m_Block = 0;
   }
 
-  /// Adds one column of the rows, or takes it away.
-  template <int Change>
-  void Count(const std::vector<const std::uint32_t*>& rows, std::int64_t x) {
-    const int shift = m_Shift;
-    const std::uint32_t block = m_Block;
-    std::int64_t below = 0;
-    for (const std::uint32_t* row : rows) {
-      const std::uint32_t key = row[x];
-      m_Counts[key] += Change;
-      m_Blocks[key >> shift] += Change;
-      below += key >> shift < block ? Change : 0;
+  /// Adds each of the columns of the rows so many times, or takes it away.
+  template <std::size_t Columns>
+  void Count(const std::vector<const std::uint32_t*>& rows, const std::array<Change, Columns> changes) {
+    constexpr std::size_t kRowsAtOnce = 8 / Columns;
+    std::size_t row = 0;
+    for (; row + kRowsAtOnce <= rows.size(); row += kRowsAtOnce) {
+      CountRows<kRowsAtOnce>(&rows[row], changes);
     }
-    m_Below += below;
+    for (; row < rows.size(); ++row) {
+      CountRows<1>(&rows[row], changes);
+    }
   }
 
   /// The key that has `rank` before it.
@@ -45,7 +48,7 @@ public:
     while (m_Below + m_Blocks[m_Block] <= rank) {
       m_Below += m_Blocks[m_Block++];
     }
-    std::uint32_t key = m_Block << m_Shift;
+    auto key = static_cast<std::uint32_t>(m_Block << m_Shift);
     for (std::int64_t left = rank - m_Below - m_Counts[key]; left >= 0; left -= m_Counts[key]) {
       ++key;
     }
@@ -53,10 +56,28 @@ public:
   }
 
 private:
+  /// It loads all the keys first, since a load may have to wait until each store before it has its address.
+  template <std::size_t Rows, std::size_t Columns>
+  void CountRows(const std::uint32_t* const* rows, const std::array<Change, Columns>& changes) {
+    std::array<std::uint32_t, Rows * Columns> keys; // NOLINT(*-member-init): it is written first.
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      keys[i] = rows[i / Columns][changes[i % Columns].x];
+    }
+    std::int32_t* const counts = m_Counts.data();
+    std::int32_t* const blocks = m_Blocks.data();
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      const std::int32_t times = changes[i % Columns].times;
+      const std::size_t block = keys[i] >> m_Shift;
+      counts[keys[i]] += times;
+      blocks[block] += times;
+      m_Below += block < m_Block ? times : 0;
+    }
+  }
+
   std::vector<std::int32_t> m_Counts;
   std::vector<std::int32_t> m_Blocks;
-  int m_Shift = 0;
-  std::uint32_t m_Block = 0;
+  std::size_t m_Shift = 0;
+  std::size_t m_Block = 0;
   std::int64_t m_Below = 0; ///< The keys in the blocks before m_Block.
 };
 
@@ -140,22 +161,29 @@ private:
         m_Rows.push_back(&m_Keys[around.Offset({around.start[0], inside(1, y), inside(2, z)})]);
       }
     }
-    // The window slides in from empty, and out again.
+    const auto column = [&](std::int64_t x) { return inside(0, x) - around.start[0]; };
+    // An edge column stands for all those beyond it.
+    const auto countWindow = [&](std::int64_t centre, std::int32_t sign) {
+      for (std::int64_t x = centre - m_Radius[0], end = centre + m_Radius[0] + 1; x < end;) {
+        Histogram::Change change{column(x), 0};
+        for (; x < end && column(x) == change.x; ++x) {
+          change.times += sign;
+        }
+        m_Histogram.Count<1>(m_Rows, {change});
+      }
+    };
     const auto rank = static_cast<std::int64_t>(WindowPixels(m_Radius)) / 2;
     auto* output = reinterpret_cast<Pixel*>(m_Task.output.At(first));
-    for (std::int64_t x = -2 * m_Radius[0]; x < width + 2 * m_Radius[0]; ++x) {
-      if (x < width) {
-        m_Histogram.Count<1>(m_Rows, inside(0, x + m_Radius[0]) - around.start[0]);
+    countWindow(0, 1);
+    for (std::int64_t x = 0; x < width; ++x) {
+      if (x > 0) {
+        m_Histogram.Count<2>(m_Rows, {{{column(x + m_Radius[0]), 1}, {column(x - 1 - m_Radius[0]), -1}}});
       }
-      if (x >= 0 && x < width) {
-        const std::uint32_t key = m_Histogram.Find(rank);
-        output[x] = sizeof(Pixel) <= 2 ? static_cast<Pixel>(key + std::numeric_limits<Pixel>::lowest())
-                                       : m_Values[key];
-      }
-      if (x >= 0) {
-        m_Histogram.Count<-1>(m_Rows, inside(0, x - m_Radius[0]) - around.start[0]);
-      }
+      const std::uint32_t key = m_Histogram.Find(rank);
+      output[x] =
+          sizeof(Pixel) <= 2 ? static_cast<Pixel>(key + std::numeric_limits<Pixel>::lowest()) : m_Values[key];
     }
+    countWindow(width - 1, -1);
   }
 
   Extent m_Radius;
