@@ -12,27 +12,56 @@ IndexFinder::IndexFinder(const Gather& gather, const Task& task, std::int64_t wi
 
 void IndexFinder::Begin(const Box& piece) {
   const Box& bounds = m_Gather.bounds;
+  m_EndOfPiece = piece.End(1);
   for (std::int64_t i = 0; i < piece.size[0]; ++i) {
     const double x = std::min(static_cast<double>(piece.start[0] + i), m_Gather.lastIndex[0]);
     m_Shares[0][i] = (x - static_cast<double>(bounds.start[0])) / static_cast<double>(bounds.size[0]);
   }
 }
 
-Line IndexFinder::LineOf(const Extent& row) const {
-  const Box& bounds = m_Gather.bounds;
-  const Triple held = m_Gather.Held(row);
-  const Triple start = m_Gather.IndexOf({static_cast<double>(bounds.start[0]), held[1], held[2]});
-  const Triple end = m_Gather.IndexOf({static_cast<double>(bounds.End(0)), held[1], held[2]});
-  const Triple span = {end[0] - start[0], end[1] - start[1], end[2] - start[2]};
-  return {start, m_Gather.sampling.isInFloat ? NearestFloats(span) : span, m_Shares[0]};
+Line IndexFinder::LineOf(const Extent& row) {
+  if (const Box& known = m_RowsOfEnds;
+      row[2] != known.start[2] || row[1] < known.start[1] || row[1] >= known.End(1)) {
+    FindEnds({row, {1, std::clamp<std::int64_t>(m_EndOfPiece - row[1], 1, kSampleRun / 2), 1}});
+  }
+  const auto rounded = [&](const Triple& index) {
+    return m_Gather.sampling.isInFloat ? NearestFloats(index) : index;
+  };
+  const std::int64_t first = 2 * (row[1] - m_RowsOfEnds.start[1]);
+  const Triple start = rounded(m_Ends.At(first));
+  const Triple end = rounded(m_Ends.At(first + 1));
+  return {start, rounded({end[0] - start[0], end[1] - start[1], end[2] - start[2]}), m_Shares[0]};
+}
+
+void IndexFinder::FindEnds(const Box& rows) {
+  const IndexToPoint toPoint = m_Gather.toPoint; // No store can change this one.
+  std::int64_t count = 0;
+  ForEachRow(rows, [&](const Extent& row) {
+    const Triple held = m_Gather.Held(row);
+    for (const std::int64_t x : {m_Gather.bounds.start[0], m_Gather.bounds.End(0)}) {
+      m_Ends.Set(count++, toPoint({static_cast<double>(x), held[1], held[2]}));
+    }
+  });
+  ToIndices(rows.start, count, m_Ends);
+  m_RowsOfEnds = rows;
+}
+
+void IndexFinder::LayPoints(const Extent& first, std::int64_t count, const PlaceBuffer& points,
+                            std::int64_t place) const {
+  constexpr std::int64_t kFewestForVectors = 6;
+  const auto [x, y, z] = points.Get();
+  if (count >= kFewestForVectors) {
+    m_Samples.lay(m_Gather.toPoint, m_Axes, first, count, {x + place, y + place, z + place});
+  }
+  for (Extent pixel = {first[0] + count - 1, first[1], first[2]};
+       pixel[0] >= first[0] && (count < kFewestForVectors || m_Gather.Held(pixel) != ToTriple(pixel));
+       --pixel[0]) {
+    points.Set(place + pixel[0] - first[0], m_Gather.toPoint(m_Gather.Held(pixel)));
+  }
 }
 
 void IndexFinder::MoveEach(const Extent& first, std::int64_t count, const PlaceBuffer& indices) const {
-  m_Samples.lay(m_Gather.toPoint, m_Axes, first, count, indices.Get());
-  for (Extent pixel = {first[0] + count - 1, first[1], first[2]};
-       pixel[0] >= first[0] && m_Gather.Held(pixel) != ToTriple(pixel); --pixel[0]) {
-    indices.Set(pixel[0] - first[0], m_Gather.toPoint(m_Gather.Held(pixel)));
-  }
+  LayPoints(first, count, indices, 0);
   ToIndices(first, count, indices);
 }
 
@@ -46,25 +75,14 @@ std::int64_t IndexFinder::RowsAtOnce(const Box& piece) const {
   return suits ? kSampleRun / std::max<std::int64_t>(piece.size[0], 2) : 0; // m_Ends takes two for a row.
 }
 
-void IndexFinder::FindRows(const Box& rows, const PlaceBuffer& indices) const {
-  const IndexToPoint toPoint = m_Gather.toPoint; // No store can change this one.
+void IndexFinder::FindRows(const Box& rows, const PlaceBuffer& indices) {
   const std::int64_t width = rows.size[0];
-  std::int64_t count = 0;
   if (!m_Gather.IsAffine()) {
-    ForEachRow(rows, [&](Extent pixel) {
-      for (; pixel[0] < rows.End(0); ++pixel[0]) {
-        indices.Set(count++, toPoint(m_Gather.Held(pixel)));
-      }
-    });
-    return ToIndices(rows.start, count, indices);
+    ForEachRow(rows, [&](const Extent& row) { LayPoints(row, width, indices, rows.Offset(row)); });
+    return ToIndices(rows.start, rows.Pixels(), indices);
   }
-  ForEachRow(rows, [&](const Extent& row) {
-    const Triple held = m_Gather.Held(row);
-    for (const std::int64_t x : {m_Gather.bounds.start[0], m_Gather.bounds.End(0)}) {
-      m_Ends.Set(count++, toPoint({static_cast<double>(x), held[1], held[2]}));
-    }
-  });
-  ToIndices(rows.start, count, m_Ends);
+  FindEnds(rows);
+  const std::int64_t count = 2 * rows.size[1];
   for (int axis = 0; axis < m_Axes; ++axis) {
     double* out = indices.Get()[axis];
     for (const double* ends = m_Ends.Get()[axis]; ends < m_Ends.Get()[axis] + count; ends += 2) {

@@ -153,8 +153,8 @@ void FindTaps(const Sampling& sampling, int axis, const double* indices, std::in
   }
 }
 
-/// `Taps` is 0 if it is only known at run time.
-template <typename Work, int Taps>
+/// `Taps` and `Axes` are 0 if they are only known at run time.
+template <typename Work, int Taps, int Axes>
 class KernelRun {
 public:
   KernelRun(const Source& source, const std::array<AxisTaps, 3>& taps)
@@ -162,13 +162,12 @@ public:
         m_Pixels(reinterpret_cast<const Work*>(source.image.host)),
         m_Box(source.image.box),
         m_Axes(taps),
-        m_Taps(source.sampling.Taps()),
-        m_Depth(source.sampling.dimension == 3 ? m_Taps : 1) {}
+        m_Taps(source.sampling.Taps()) {}
 
   HWY_INLINE double operator[](std::int64_t i) const {
     Extent first{};
     bool isInner = true;
-    for (int axis = 0; axis < m_Sampling.dimension; ++axis) {
+    for (int axis = 0; axis < Dimension(); ++axis) {
       first[axis] = static_cast<std::int64_t>(m_Axes[axis].first[i]) - m_Box.start[axis];
       isInner = isInner && first[axis] >= 0 && first[axis] + Width() <= m_Box.size[axis];
     }
@@ -179,7 +178,7 @@ public:
       return SumInOrder(m_Pixels + corner, row, slice, i);
     }
     const bool hasRoom =
-        corner + (m_Depth - 1) * slice + (Width() - 1) * row + Width() + kLanes <= m_Box.Pixels();
+        corner + (Depth() - 1) * slice + (Width() - 1) * row + Width() + kLanes <= m_Box.Pixels();
     return isInner && hasRoom ? SumColumns(m_Pixels + corner, row, slice, i) : SumTerms(first, i);
   }
 
@@ -187,6 +186,8 @@ private:
   static constexpr int kLanes = 4;
 
   int Width() const { return Taps > 0 ? Taps : m_Taps; }
+  int Dimension() const { return Axes > 0 ? Axes : m_Sampling.dimension; }
+  int Depth() const { return Dimension() == 3 ? Width() : 1; }
 
   /// A vector holds neighbours along x, and may reach beyond the taps.
   HWY_INLINE double SumColumns(const Work* corner, std::int64_t row, std::int64_t slice,
@@ -195,7 +196,7 @@ private:
     std::array<Work, kMostTaps> columns; // NOLINT(*-member-init): it is written first.
     for (int x = 0; x < Width(); x += static_cast<int>(hn::Lanes(d))) {
       auto total = hn::Zero(d);
-      for (int z = 0; z < m_Depth; ++z) {
+      for (int z = 0; z < Depth(); ++z) {
         auto sum = hn::Zero(d);
         for (int y = 0; y < Width(); ++y) {
           sum = hn::MulAdd(hn::Set(d, static_cast<Work>(m_Axes[1].weights[y][i])),
@@ -216,7 +217,7 @@ private:
   HWY_INLINE double SumInOrder(const Work* corner, std::int64_t row, std::int64_t slice,
                                std::int64_t i) const {
     double sum = 0;
-    for (int z = 0; z < m_Depth; ++z) {
+    for (int z = 0; z < Depth(); ++z) {
       for (int y = 0; y < Width(); ++y) {
         for (int x = 0; x < Width(); ++x) {
           sum += m_Axes[0].weights[x][i] * m_Axes[1].weights[y][i] * m_Axes[2].weights[z][i] *
@@ -234,7 +235,7 @@ private:
     std::int64_t stride = 1;
     for (int axis = 0; axis < 3; stride *= m_Box.size[axis++]) {
       const std::int64_t last = m_Box.size[axis] - 1;
-      for (int tap = 0; tap < (axis < 2 ? Width() : m_Depth); ++tap) {
+      for (int tap = 0; tap < (axis < 2 ? Width() : Depth()); ++tap) {
         const std::int64_t pixel = first[axis] + tap;
         const std::int64_t mirrored = std::abs(last - std::abs(last - std::abs(pixel)));
         const std::int64_t read = std::clamp<std::int64_t>(
@@ -245,7 +246,7 @@ private:
       }
     }
     double sum = 0;
-    for (int z = 0; z < m_Depth; ++z) {
+    for (int z = 0; z < Depth(); ++z) {
       for (int y = 0; y < Width(); ++y) {
         const Work* row = m_Pixels + offsets[2][z] + offsets[1][y];
         for (int x = 0; x < Width(); ++x) {
@@ -261,15 +262,14 @@ private:
   Box m_Box;
   const std::array<AxisTaps, 3>& m_Axes;
   int m_Taps;
-  int m_Depth;
 };
 
-template <typename Work, int Taps>
+template <typename Work, int Taps, int Axes>
 void SumRun(const Source& source, const std::array<AxisTaps, 3>& taps, const Places& indices,
-            std::int64_t count, double* out) {
+            std::int64_t count, double* HWY_RESTRICT out) {
   const Sampling& sampling = source.sampling;
   const Domain domain(source.bounds);
-  const KernelRun<Work, Taps> values(source, taps);
+  const KernelRun<Work, Taps, Axes> values(source, taps);
   for (std::int64_t i = 0; i < count; ++i) {
     out[i] = domain.Holds({indices[0][i], indices[1][i], indices[2][i]})
                  ? std::clamp(sampling.gain * values[i], sampling.lower, sampling.upper)
@@ -278,8 +278,11 @@ void SumRun(const Source& source, const std::array<AxisTaps, 3>& taps, const Pla
 }
 
 template <typename Work>
-auto SumRunOf(int taps) {
-  return taps == 4 ? &SumRun<Work, 4> : taps == 6 ? &SumRun<Work, 6> : &SumRun<Work, 0>;
+auto SumRunOf(const Sampling& sampling) {
+  if (sampling.Taps() == 4) {
+    return sampling.dimension == 2 ? &SumRun<Work, 4, 2> : &SumRun<Work, 4, 3>;
+  }
+  return sampling.Taps() == 6 ? &SumRun<Work, 6, 0> : &SumRun<Work, 0, 0>;
 }
 
 void SampleThroughKernel(const Source& source, const Places& indices, std::int64_t count, double* out) {
@@ -289,9 +292,8 @@ void SampleThroughKernel(const Source& source, const Places& indices, std::int64
   for (int axis = 0; axis < sampling.dimension; ++axis) {
     FindTaps(sampling, axis, indices[axis], count, taps[axis]);
   }
-  (source.image.format.type == PixelType::Float32
-       ? SumRunOf<float>(sampling.Taps())
-       : SumRunOf<double>(sampling.Taps()))(source, taps, indices, count, out);
+  (source.image.format.type == PixelType::Float32 ? SumRunOf<float>(sampling) : SumRunOf<double>(sampling))(
+      source, taps, indices, count, out);
 }
 
 } // namespace

@@ -126,6 +126,9 @@ struct Cells {
 
   std::size_t begin = 0; ///< The part of the run that is read, in whole vectors.
   std::size_t end = 0;
+  std::size_t unclearCount = 0;
+  std::array<std::uint8_t, kSampleRun>
+      unclear; ///< Where each vector begins that has an index that is not clear.
   bool isLinear;
   Triple first;
   Extent strides; ///< In bytes.
@@ -136,32 +139,31 @@ struct Cells {
   HWY_ALIGN std::array<std::array<double, kSampleRun>, 3> fractions;
 };
 
-/// The indices come by value, so that no store can change them.
+/// Gives the offsets of a vector of indices, and stores their fractions.
 template <bool IsLinear, int Axes, typename Indices>
-void LocateAs(const Indices indices, Cells& cells) {
-  const Tag<double> d;
-  const Triple first = cells.first;
-  const Triple strides = ToTriple(cells.strides);
-  for (std::size_t i = cells.begin, end = cells.end; i < end; i += hn::Lanes(d)) {
-    Reals offsets = Splat(kWholeBits);
-    for (int axis = 0; axis < Axes; ++axis) {
-      const Reals index = IndicesAt(indices, axis, i);
-      const Reals before = hn::Floor(hn::Add(index, Splat(IsLinear ? kFloorNudge : 0.5)));
-      offsets = hn::MulAdd(hn::Sub(before, Splat(first[axis])), Splat(strides[axis]), offsets);
-      if constexpr (IsLinear) {
-        hn::Store(hn::Max(hn::Sub(index, before), Splat(0)), d, &cells.fractions[axis][i]);
-      }
+HWY_INLINE auto Locate(const Indices& indices, std::size_t i, const Triple& first, const Triple& strides,
+                       Cells& cells) {
+  Reals offsets = Splat(kWholeBits);
+  for (int axis = 0; axis < Axes; ++axis) {
+    const Reals index = IndicesAt(indices, axis, i);
+    const Reals before = hn::Floor(hn::Add(index, Splat(IsLinear ? kFloorNudge : 0.5)));
+    offsets = hn::MulAdd(hn::Sub(before, Splat(first[axis])), Splat(strides[axis]), offsets);
+    if constexpr (IsLinear) {
+      hn::Store(hn::Max(hn::Sub(index, before), Splat(0)), Tag<double>(), &cells.fractions[axis][i]);
     }
-    hn::Store(hn::BitCast(Tag<std::int64_t>(), hn::Xor(offsets, Splat(kWholeBits))), Tag<std::int64_t>(),
-              &cells.offsets[i]);
   }
+  return hn::BitCast(Tag<std::int64_t>(), hn::Xor(offsets, Splat(kWholeBits)));
 }
 
-template <typename Indices>
-void Locate(const Indices& indices, Cells& cells) {
-  const bool isFlat = cells.strides[2] == 0;
-  (cells.isLinear ? (isFlat ? LocateAs<true, 2, Indices> : LocateAs<true, 3, Indices>)
-                  : (isFlat ? LocateAs<false, 2, Indices> : LocateAs<false, 3, Indices>))(indices, cells);
+/// The line comes by value, so that no store can change it.
+template <bool IsLinear, int Axes>
+void LocateLine(const Line line, Cells& cells) {
+  const Tag<std::int64_t> di;
+  const Triple first = cells.first;
+  const Triple strides = ToTriple(cells.strides);
+  for (std::size_t i = 0, end = cells.end; i < end; i += hn::Lanes(di)) {
+    hn::Store(Locate<IsLinear, Axes>(line, i, first, strides, cells), di, &cells.offsets[i]);
+  }
 }
 
 /// Locates a line if both of its ends are clear, and so all between them.
@@ -175,42 +177,47 @@ bool LocateClear(const Line& line, std::size_t count, Cells& cells) {
     }
   }
   cells.end = RoundUp(count, hn::Lanes(Tag<double>()));
-  Locate(line, cells);
+  const bool isFlat = cells.strides[2] == 0;
+  (cells.isLinear ? (isFlat ? LocateLine<true, 2> : LocateLine<true, 3>)
+                  : (isFlat ? LocateLine<false, 2> : LocateLine<false, 3>))(line, cells);
   std::fill(cells.offsets.begin() + count, cells.offsets.begin() + cells.end, 0);
   return true;
 }
 
 /// Locates the part of a run that has clear indices, and gives any others there the offset 0. `isInside`
-/// becomes 1 or 0. The result is whether all are clear.
-template <int Axes>
-bool LocateAny(const Places indices, std::size_t count, Cells& cells, double* HWY_RESTRICT isInside) {
+/// becomes 1 or 0.
+template <bool IsLinear, int Axes>
+void LocateAny(const Places indices, std::size_t count, Cells& cells, double* HWY_RESTRICT isInside) {
   const Tag<double> d;
   const Tag<std::int64_t> di;
   const std::array<Interval, 3> clear = cells.clear;
-  bool areAllClear = true;
-  std::size_t begin = count;
+  const Triple first = cells.first;
+  const Triple strides = ToTriple(cells.strides);
+  std::size_t begin = 0;
   std::size_t end = 0;
+  std::size_t unclear = 0;
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     const auto isClear = Holds<Axes>(clear, indices, i);
-    hn::Store(hn::BitCast(di, hn::VecFromMask(d, isClear)), di, &cells.masks[i]);
+    const auto mask = hn::BitCast(di, hn::VecFromMask(d, isClear));
+    hn::Store(mask, di, &cells.masks[i]);
     Reals inside = Splat(1);
-    if (!hn::AllTrue(d, isClear)) {
-      areAllClear = false;
+    if (hn::AllTrue(d, isClear)) {
+      end = i + hn::Lanes(d);
+    } else {
+      cells.unclear[unclear++] = static_cast<std::uint8_t>(i);
       inside = hn::IfThenElseZero(Holds<Axes>(cells.inside, indices, i), inside);
+      end = hn::AllFalse(d, isClear) ? end : i + hn::Lanes(d);
+      begin = end > 0 ? begin : i + hn::Lanes(d);
     }
     hn::StoreU(inside, d, isInside + i);
-    if (!hn::AllFalse(d, isClear)) {
-      begin = std::min(begin, i);
-      end = i + hn::Lanes(d);
+    if (end > 0) {
+      hn::Store(hn::And(mask, Locate<IsLinear, Axes>(indices, i, first, strides, cells)), di,
+                &cells.offsets[i]);
     }
   }
   cells.begin = begin;
   cells.end = end;
-  Locate(indices, cells);
-  for (std::size_t i = begin; i < end && !areAllClear; i += hn::Lanes(d)) {
-    hn::Store(hn::And(hn::Load(di, &cells.masks[i]), hn::Load(di, &cells.offsets[i])), di, &cells.offsets[i]);
-  }
-  return areAllClear;
+  cells.unclearCount = unclear;
 }
 
 /// Asks for the pixels that the next rows or slices will probably read.
@@ -292,21 +299,19 @@ bool Interpolate(const Source& source, const Cells& cells, double* out) {
 std::uint32_t Read(const Source& source, const Places& indices, std::size_t count, double* out,
                    double* isInside) {
   Cells cells(source);
-  const bool areAllClear =
-      (source.sampling.dimension == 2 ? LocateAny<2> : LocateAny<3>)(indices, count, cells, isInside);
-  if (cells.begin < cells.end && Interpolate(source, cells, out) && areAllClear) {
-    return 0;
-  }
+  const bool isFlat = source.sampling.dimension == 2;
+  (cells.isLinear ? (isFlat ? LocateAny<true, 2> : LocateAny<true, 3>)
+                  : (isFlat ? LocateAny<false, 2> : LocateAny<false, 3>))(indices, count, cells, isInside);
+  const bool areAllFinite = cells.begin >= cells.end || Interpolate(source, cells, out);
 
   const Tag<double> d;
   std::uint32_t groups = 0;
-  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+  const std::size_t vectors = areAllFinite ? cells.unclearCount : DivideUp(count, hn::Lanes(d));
+  for (std::size_t vector = 0; vector < vectors; ++vector) {
+    const std::size_t i = areAllFinite ? cells.unclear[vector] : vector * hn::Lanes(d);
     const Reals value = hn::LoadU(d, out + i);
     const auto isClear = hn::MaskFromVec(hn::BitCast(d, hn::Load(Tag<std::int64_t>(), &cells.masks[i])));
     const auto isDone = hn::And(isClear, hn::Eq(value, value));
-    if (hn::AllTrue(d, isDone)) {
-      continue;
-    }
     const auto isLeft = hn::AndNot(isDone, hn::Gt(hn::LoadU(d, isInside + i), Splat(0)));
     const Reals other =
         hn::IfThenElse(isLeft, Splat(std::numeric_limits<double>::quiet_NaN()), Splat(source.sampling.fill));
