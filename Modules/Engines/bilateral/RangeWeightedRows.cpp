@@ -23,11 +23,11 @@ public:
 
   explicit Entries(const RangeWeighted& window) : m_CutOff(window.cutOff), m_Scale(window.IndexScale()) {}
 
-  /// Not yet rounded down, and -1 for a pixel that is left out. It may pass the last entry by a rounding.
+  /// -1 for a pixel that is left out. It may pass the last entry by a rounding.
   HWY_INLINE Vector operator()(Vector difference) const {
     const Tag<double> d;
     const Vector size = hn::Abs(difference);
-    return hn::IfThenElse(hn::Lt(size, hn::Set(d, m_CutOff)), hn::Mul(size, hn::Set(d, m_Scale)),
+    return hn::IfThenElse(hn::Lt(size, hn::Set(d, m_CutOff)), hn::Floor(hn::Mul(size, hn::Set(d, m_Scale))),
                           hn::Set(d, -1));
   }
 
@@ -60,7 +60,7 @@ public:
     const auto difference = hn::Sub(hn::LoadU(d, values), hn::LoadU(d, centres));
     const auto place = m_Entries(difference);
     const auto isNear = hn::Ge(place, hn::Zero(d));
-    const auto entry = hn::IfThenElseZero(isNear, hn::Min(hn::Floor(place), hn::Set(d, m_Last)));
+    const auto entry = hn::IfThenElseZero(isNear, hn::Min(place, hn::Set(d, m_Last)));
     const auto index = hn::BitCast(Tag<std::int64_t>(), hn::Xor(hn::Add(entry, wholeBits), wholeBits));
     return {hn::IfThenElseZero(isNear, difference),
             hn::IfThenElseZero(isNear, hn::GatherIndex(d, m_Table, index))};
@@ -75,8 +75,8 @@ private:
 #if HWY_TARGET == HWY_SCALAR
 using TermsInFloat = TermsInDouble;
 #else
-/// Computes the weights. That saves a third where gathering them is slow, as with AMD's AVX-512, and costs
-/// about a tenth elsewhere. They are within 3e-6 of the table's, times a factor that is the same for all.
+/// Computes the weights, since gathering them is slow on some processors. They are within 3e-6 of the
+/// table's, times a factor that is the same for all.
 class TermsInFloat {
 public:
   using Work = float;
@@ -92,28 +92,29 @@ public:
     const std::size_t half = hn::Lanes(halves);
     const auto low = hn::Sub(hn::LoadU(halves, values), hn::LoadU(halves, centres));
     const auto high = hn::Sub(hn::LoadU(halves, values + half), hn::LoadU(halves, centres + half));
-    const auto entry = hn::ConvertTo(d, Joined<std::int32_t>(m_Entries(low), m_Entries(high)));
+    const auto entry = Joined(m_Entries(low), m_Entries(high));
     const auto isNear = hn::Ge(entry, hn::Zero(d));
-    return {hn::IfThenElseZero(isNear, Joined<float>(low, high)),
+    return {hn::IfThenElseZero(isNear, Joined(low, high)),
             hn::IfThenElseZero(isNear, Gaussian(hn::Min(entry, hn::Set(d, m_Last))))};
   }
 
 private:
-  template <typename Narrow>
-  static HWY_INLINE hn::Vec<Tag<Narrow>> Joined(Entries::Vector low, Entries::Vector high) {
-    const hn::Rebind<Narrow, Tag<double>> half;
-    return hn::Combine(Tag<Narrow>(), hn::DemoteTo(half, high), hn::DemoteTo(half, low));
+  static HWY_INLINE hn::Vec<Tag<float>> Joined(Entries::Vector low, Entries::Vector high) {
+    const hn::Rebind<float, Tag<double>> half;
+    return hn::Combine(Tag<float>(), hn::DemoteTo(half, high), hn::DemoteTo(half, low));
   }
 
-  /// With s as the entry's share of the table, this is Taylor's series for exp(1/2 - s^2), to the power of 8.
+  /// With s as the entry's share of the table, this is exp(1/2 - s^2) to the power of 8. The polynomial meets
+  /// the exponential at Chebyshev's points between -1/2 and 1/2.
   HWY_INLINE hn::Vec<Tag<float>> Gaussian(hn::Vec<Tag<float>> entry) const {
     static_assert(RangeWeighted::kSigmas * RangeWeighted::kSigmas / 2 == 8);
     const Tag<float> d;
     const auto exponent = hn::MulAdd(hn::Mul(entry, entry), hn::Set(d, m_PerSquare), hn::Set(d, 0.5F));
-    auto value = hn::Set(d, 1.0F / 5040);
-    const auto step = [&](float factorial)
-                          HWY_ATTR { value = hn::MulAdd(value, exponent, hn::Set(d, 1 / factorial)); };
-    step(720), step(120), step(24), step(6), step(2), step(1), step(1);
+    auto value = hn::Set(d, 0.0013997773F);
+    for (const float coefficient :
+         {0.0084205166F, 0.041665304F, 0.16665575F, 0.50000004F, 1.0000003F, 1.0F}) {
+      value = hn::MulAdd(value, exponent, hn::Set(d, coefficient));
+    }
     for (int squaring = 0; squaring < 3; ++squaring) {
       value = hn::Mul(value, value);
     }
@@ -133,12 +134,13 @@ void AverageWith(const RangeWeighted& window, const double* const* lines, std::s
   using Work = typename TermsOf::Work;
   const Tag<Work> d;
   const TermsOf termsOf(window);
-  const auto add = [&](Terms<Work>& sums, double weight, const Terms<Work>& part) HWY_ATTR {
+  const auto add = [&](Terms<Work>& sums, auto weight, const Terms<Work>& part) HWY_ATTR {
     const auto factor = hn::Set(d, static_cast<Work>(weight));
     sums = {hn::MulAdd(factor, part.difference, sums.difference),
             hn::MulAdd(factor, part.weight, sums.weight)};
   };
   const auto& [alongX, alongY, alongZ] = window.weights;
+  const std::vector<Work> weightsInLine(alongX.begin(), alongX.end());
   const double* const centres = lines[alongY.size() * alongZ.size() / 2] + window.radius[0];
   const Terms<Work> none = {hn::Zero(d), hn::Zero(d)};
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
@@ -149,7 +151,7 @@ void AverageWith(const RangeWeighted& window, const double* const* lines, std::s
       for (const double lineWeight : alongY) {
         Terms<Work> ofLine = none;
         const double* values = *line++ + i;
-        for (const double weight : alongX) {
+        for (const Work weight : weightsInLine) {
           const Terms<Work> terms = termsOf(values++, centres + i);
           add(ofLine, weight, {hn::Mul(terms.weight, terms.difference), terms.weight});
         }

@@ -2,6 +2,7 @@
 
 #include "Engines/recursion/RecursionRows.h"
 
+#include <algorithm>
 #include <limits>
 
 #undef HWY_TARGET_INCLUDE
@@ -39,8 +40,8 @@ HWY_INLINE void FlushTiny(Vectors&... states) {
 /// Finds the two responses of one vector of columns, and returns whether they are all finite. With
 /// `ConfinesNaN`, they are NaN near a pixel that is not finite and nowhere else.
 template <bool ConfinesNaN, typename Work>
-HWY_INLINE bool Sweep(const std::array<std::array<Work, 4>, 2>& sections, Work nanReach, const Work* column,
-                      std::size_t pitch, std::size_t length, Work* forwards, Work* backwards) {
+HWY_NOINLINE bool Sweep(const std::array<std::array<Work, 4>, 2> sections, Work nanReach, const Work* column,
+                        std::size_t pitch, std::size_t length, Work* forwards, Work* backwards) {
   const Tag<Work> d;
   const std::size_t lanes = hn::Lanes(d);
   const auto zero = hn::Zero(d);
@@ -63,20 +64,20 @@ HWY_INLINE bool Sweep(const std::array<std::array<Work, 4>, 2>& sections, Work n
   auto real2 = zero, imaginary2 = zero, real3 = zero, imaginary3 = zero, leftBackwards = zero;
   auto before = hn::LoadU(d, column);
   auto after = hn::LoadU(d, column + (length - 1) * pitch);
-  for (std::size_t i = 0, j = length - 1; i < length; ++i, --j) {
-    const auto rise = change(hn::LoadU(d, column + i * pitch), before);
-    const auto fall = change(hn::LoadU(d, column + j * pitch), after);
-    before = hn::LoadU(d, column + i * pitch);
-    after = hn::LoadU(d, column + j * pitch);
-    if (i % kFlushInterval == 0) {
-      FlushTiny<Work>(real0, imaginary0, real1, imaginary1, real2, imaginary2, real3, imaginary3);
+  for (std::size_t i = 0, j = length - 1; i < length;) {
+    FlushTiny<Work>(real0, imaginary0, real1, imaginary1, real2, imaginary2, real3, imaginary3);
+    for (const std::size_t end = std::min(i + kFlushInterval, length); i < end; ++i, --j) {
+      const auto rise = change(hn::LoadU(d, column + i * pitch), before);
+      const auto fall = change(hn::LoadU(d, column + j * pitch), after);
+      before = hn::LoadU(d, column + i * pitch);
+      after = hn::LoadU(d, column + j * pitch);
+      const auto forward = Advance(sections[0], rise, real0, imaginary0, zero);
+      const auto backward = Advance(sections[0], fall, real2, imaginary2, zero);
+      hn::StoreU(marked(Advance(sections[1], rise, real1, imaginary1, forward), before, leftForwards), d,
+                 forwards + i * lanes);
+      hn::StoreU(marked(Advance(sections[1], fall, real3, imaginary3, backward), after, leftBackwards), d,
+                 backwards + j * lanes);
     }
-    const auto forward = Advance(sections[0], rise, real0, imaginary0, zero);
-    const auto backward = Advance(sections[0], fall, real2, imaginary2, zero);
-    hn::StoreU(marked(Advance(sections[1], rise, real1, imaginary1, forward), before, leftForwards), d,
-               forwards + i * lanes);
-    hn::StoreU(marked(Advance(sections[1], fall, real3, imaginary3, backward), after, leftBackwards), d,
-               backwards + j * lanes);
   }
   return hn::AllTrue(d, IsFinite<Work>(real0));
 }
