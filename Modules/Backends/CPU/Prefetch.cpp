@@ -8,7 +8,7 @@
 
 namespace voxa::detail::cpu {
 
-void PrefetchRow(const Volume& volume, const Extent& first, std::int64_t count) {
+void PrefetchPixels(const Volume& volume, const Extent& first, std::int64_t count) {
   const Box& box = volume.box;
   const std::int64_t begin = std::max(first[0], box.start[0]);
   const std::int64_t end = std::min(first[0] + count, box.End(0));

@@ -87,6 +87,7 @@ private:
 
   void FilterSlice(const Box& slice, std::int64_t pitch) {
     m_Taps.clear();
+    m_Taps.reserve(m_Extremum.taps.size());
     for (const auto& [centre, run] : m_Extremum.taps) {
       m_Taps.push_back(m_Ring[(m_Reach[2] + centre[2]) * m_Extremum.runs.size() + run] +
                        (m_Reach[1] + centre[1]) * pitch + centre[0]);

@@ -6,8 +6,8 @@ namespace voxa::detail::opencl {
 namespace {
 
 /// As in mask_morphology.cl. The stages between these two are the passes.
-constexpr std::int32_t kPack = 0;
-constexpr std::int32_t kUnpack = -1;
+constexpr std::int32_t kPackingStage = 0;
+constexpr std::int32_t kUnpackingStage = -1;
 
 /// For each pass, pairs of numbers: how many levels it has, and for each how many rows, and then those.
 Argument TableOfPasses(const MaskMorphology& morphology, std::vector<double>& starts) {
@@ -53,7 +53,7 @@ Launch MakeLaunch(const MaskMorphology& morphology, const Task& task, const Limi
     launch.laterStages.push_back({static_cast<std::int32_t>(stage), groupsFor(words - rows)});
     inversions |= morphology.InvertsBefore(stage) ? 1 << stage : 0;
   }
-  launch.laterStages.push_back({kUnpack, unpacking});
+  launch.laterStages.push_back({kUnpackingStage, unpacking});
 
   std::vector<double> starts(MaskMorphology::kMostPasses);
   Argument table = TableOfPasses(morphology, starts);
@@ -70,7 +70,7 @@ Launch MakeLaunch(const MaskMorphology& morphology, const Task& task, const Limi
                                  .Add(type, {morphology.foreground, morphology.background})
                                  .AsValue());
   launch.arguments.push_back(std::move(table));
-  launch.arguments.push_back(Argument::Value(kPack));
+  launch.arguments.push_back(Argument::Value(kPackingStage));
   return launch;
 }
 

@@ -163,6 +163,7 @@ constexpr std::int64_t kLongestFlatRadius = 24;
 
 Extremum ByOffsets(const LineExtremum& line) {
   Extremum extremum{line.isGreatest, line.boundary, {}};
+  extremum.offsets.reserve(2 * line.radius + 1);
   for (std::int64_t offset = -line.radius; offset <= line.radius; ++offset) {
     extremum.offsets.emplace_back()[line.axis] = offset;
   }
@@ -178,6 +179,7 @@ void Run(const Extremum& extremum, const Task& task, const Threads& threads) {
   if (HasShortRows(task) ||
       std::count_if(extremum.offsets.begin(), extremum.offsets.end(), movesAlongX) > kMostPasses) {
     FlatExtremum flat{extremum.isGreatest, extremum.boundary, extremum.Reach(), {}};
+    flat.taps.reserve(extremum.offsets.size());
     for (const Extent& offset : extremum.offsets) {
       flat.taps.push_back({offset});
     }

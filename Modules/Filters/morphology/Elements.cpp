@@ -39,9 +39,10 @@ void AddBox(Operation& operation, const Extremum& extremum, const Extent& radius
   for (int axis = 0; axis < 3; ++axis) {
     // A window that is longer than the image holds all of it and the boundary either way.
     const std::int64_t reach = std::min(radius[axis], size[axis]);
-    constexpr std::int64_t kShortestRow = 128; // A work-group of LineExtremum takes 512 pixels of one row.
+    // A work-group of LineExtremum takes 512 pixels of one row. With few rows, the launches cost more.
+    const bool hasManyShortRows = size[0] < 128 && size[1] * size[2] > 8192;
     const bool suitsOffsets =
-        reach <= 2 || (axis == 0 && (reach > LineExtremum::kLargestRadiusAlongX || size[0] < kShortestRow));
+        reach <= 2 || (axis == 0 && (reach > LineExtremum::kLargestRadiusAlongX || hasManyShortRows));
     const bool isFirst = operation.Last() == input;
     if (suitsOffsets && (reach > 0 || (axis == 2 && isFirst))) {
       AddLineByOffsets(operation, extremum, axis, reach);

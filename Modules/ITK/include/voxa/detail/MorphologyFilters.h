@@ -3,6 +3,7 @@
 #include <itkFlatStructuringElement.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "voxa/detail/AcceleratedFilter.h"
 #include "voxa/detail/filters/Morphology.h"
@@ -13,10 +14,18 @@ namespace voxa::detail {
 /// Stock's binary filters take each value that is not 0 as a member, and its grey ones each that is above 0.
 template <typename TKernel>
 Element ToElement(const TKernel& kernel, bool isGrey) {
-  Element element{PerAxis<std::int64_t>(kernel.GetRadius()), std::vector<std::uint8_t>(kernel.Size())};
-  std::transform(kernel.Begin(), kernel.End(), element.members.begin(), [isGrey](auto value) {
+  const auto isMember = [isGrey](auto value) {
     return isGrey ? value > decltype(value){} : value != decltype(value){};
-  });
+  };
+  Element element{PerAxis<std::int64_t>(kernel.GetRadius()), {}};
+  // A large box takes longer to copy than a small image does to filter. Its values are all alike.
+  element.isWholeWindow =
+      kernel.Size() > 0 && isMember(kernel[0]) &&
+      std::memcmp(&kernel[0], &kernel[0] + 1, (kernel.Size() - 1) * sizeof(kernel[0])) == 0;
+  if (!element.isWholeWindow) {
+    element.members.resize(kernel.Size());
+    std::transform(kernel.Begin(), kernel.End(), element.members.begin(), isMember);
+  }
   return element;
 }
 
