@@ -2,6 +2,8 @@
 
 #include <itkMetaDataObject.h>
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "ITK/Exceptions.h"
@@ -114,16 +116,20 @@ Residence* ResidentImage::ResidenceOf(const itk::DataObject* image) {
     return nullptr;
   }
   // A cast takes long beside a small filter, and moves the pointer as far in each object of one class.
-  thread_local std::pair<const std::type_info*, std::ptrdiff_t> lastCast;
+  thread_local std::array<std::pair<const std::type_info*, std::ptrdiff_t>, 4> recent;
   const auto* const address = reinterpret_cast<const std::byte*>(image);
-  if (lastCast.first != &typeid(*image)) {
-    const auto* resident = dynamic_cast<const ResidentImage*>(image);
-    if (resident == nullptr) {
-      return nullptr;
+  for (const auto& [type, offset] : recent) {
+    if (type == &typeid(*image)) {
+      return reinterpret_cast<const ResidentImage*>(address + offset)->m_Residence.get();
     }
-    lastCast = {&typeid(*image), reinterpret_cast<const std::byte*>(resident) - address};
   }
-  return reinterpret_cast<const ResidentImage*>(address + lastCast.second)->m_Residence.get();
+  const auto* resident = dynamic_cast<const ResidentImage*>(image);
+  if (resident == nullptr) {
+    return nullptr;
+  }
+  std::rotate(recent.begin(), recent.end() - 1, recent.end());
+  recent.front() = {&typeid(*image), reinterpret_cast<const std::byte*>(resident) - address};
+  return resident->m_Residence.get();
 }
 
 void ResidentImage::BindTo(itk::Object* container) const {
