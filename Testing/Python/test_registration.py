@@ -97,6 +97,15 @@ def test_each_metric_on_arrays(metric, backend):
     )
 
 
+def test_an_array_in_fortran_order_comes_back_in_it():
+    moving, fixed = blobs((44, 48), (3, -2)), blobs()
+    expected = voxa.register(moving, fixed, "rigid", backend="cpu", **QUICK)
+    found = voxa.register(np.asfortranarray(moving), fixed, "rigid", backend="cpu", **QUICK)
+    assert found.warped.flags.f_contiguous
+    np.testing.assert_array_equal(found.warped, expected.warped)
+    np.testing.assert_array_equal(found.transform, expected.transform)
+
+
 def test_a_mask_says_what_to_align():
     fixed = np.hstack([blobs(), blobs()])
     moving = np.hstack([blobs(shift=(2, 0)), blobs(shift=(-2, 0))])

@@ -94,11 +94,7 @@ def register(
     series = pixels._series if is_on_device else _arrays.to_series(pixels, job.layout.axes_from_x)
     plan = Plan(job, series.type)
     plan.warn()
-    warped = (
-        pixels._filtered(plan, series)
-        if is_on_device
-        else plan.output.container.pack(plan.run_on_host(series))
-    )
+    warped = _filters.run(plan, pixels, series)
 
     linear, back, fields, value = plan.chain.alignment()
     target = job.values["fixed"]
