@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "Core/Matrices.h"
 #include "Filters/Pairing.h"
 #include "voxa/detail/filters/DiscreteGaussian.h"
 
@@ -108,13 +109,7 @@ void ChooseInterpolation(const ImageFacts& images, const Arguments& arguments, b
 }
 
 bool Differ(const Matrix& a, const Matrix& b) {
-  constexpr double kTolerance = 1e-6;
-  for (int cell = 0; cell < 9; ++cell) {
-    if (std::abs(a[cell / 3][cell % 3] - b[cell / 3][cell % 3]) > kTolerance) {
-      return true;
-    }
-  }
-  return false;
+  return !AreClose(a, b, 1e-6);
 }
 
 /// Refuses to turn an image but not the directions that its values stand for, and warns of a blank result.
