@@ -29,14 +29,15 @@ macro(voxa_find_itk variable)
   set(${variable} ${ITK_LIBRARIES})
 endmacro()
 
-# Plain loops only vectorise if comparisons are known not to trap, nor square roots to set errno.
+# Plain loops only vectorise if comparisons are known not to trap, nor square roots to set errno. A short
+# loop's speed would vary with where the linker happens to put it, unless it is aligned.
 # Highway has each file of row functions include itself, so a unity build must leave those alone.
 function(voxa_vectorise target)
   get_target_property(rows ${target} SOURCES)
   list(FILTER rows INCLUDE REGEX "Rows\\.cpp$")
   set_source_files_properties(${rows} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   if(NOT MSVC)
-    target_compile_options(${target} PRIVATE -fno-trapping-math -fno-math-errno $<$<NOT:$<CONFIG:Debug>>:-O3>)
+    target_compile_options(${target} PRIVATE -fno-trapping-math -fno-math-errno -falign-loops=32 $<$<NOT:$<CONFIG:Debug>>:-O3>)
   endif()
 endfunction()
 

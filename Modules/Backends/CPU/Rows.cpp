@@ -59,6 +59,9 @@ void StoreAs(const Work* const* rows, std::size_t count, int components, std::by
     if (components == 3) {
       return Interleave<Pixel, 3>(rows, count, values);
     }
+    if (components == 6) {
+      return Interleave<Pixel, 6>(rows, count, values);
+    }
   }
   for (std::size_t i = 0; i < count; ++i) {
     for (int c = 0; c < components; ++c) {

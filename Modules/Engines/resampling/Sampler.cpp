@@ -1,5 +1,7 @@
 #include "Engines/resampling/Sampler.h"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -147,12 +149,13 @@ void Sample(const Source& source, const PlaceBuffer& indices, std::int64_t count
   VisitPixelType(image.format.type, [&](auto zero) {
     using Pixel = decltype(zero);
     const auto read = sampling.interpolation == Interpolation::Linear ? Linear<Pixel> : Nearest<Pixel>;
-    for (std::int64_t i = 0; i < count && groups >> i / kSampleGroup != 0; ++i) {
-      if ((groups >> i / kSampleGroup & 1) == 0) {
-        i += kSampleGroup - 1;
-      } else if (isInside[i] != 0 && std::isnan(out[i])) {
-        out[i] = std::clamp(read(reinterpret_cast<const Pixel*>(image.host), image.box, indices.At(i)),
-                            sampling.lower, sampling.upper);
+    for (std::uint32_t left = groups; left != 0; left &= left - 1) {
+      const auto first = static_cast<std::int64_t>(hwy::Num0BitsBelowLS1Bit_Nonzero32(left)) * kSampleGroup;
+      for (std::int64_t i = first; i < std::min(first + kSampleGroup, count); ++i) {
+        if (std::isnan(out[i]) && isInside[i] != 0) {
+          out[i] = std::clamp(read(reinterpret_cast<const Pixel*>(image.host), image.box, indices.At(i)),
+                              sampling.lower, sampling.upper);
+        }
       }
     }
   });
