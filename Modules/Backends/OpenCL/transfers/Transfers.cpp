@@ -29,6 +29,13 @@ Transfers::Transfers(std::shared_ptr<Device> device, Threads threads)
 
 void Transfers::PlanUploads(const std::vector<VolumePart>& parts) {
   m_Planned.clear();
+  // Chunks that suit an image would cut the field after it into several.
+  std::size_t largest = 0;
+  for (const auto& [host, box] : parts) {
+    largest = std::max<std::size_t>(largest,
+                                    (box == host.box ? host.batch : 1) * box.Pixels() * host.format.Bytes());
+  }
+  Prepare(m_Up, largest);
   for (const auto& [host, box] : parts) {
     const std::vector<Chunk> chunks = Cut(m_Up, host, box);
     m_Planned.insert(m_Planned.end(), chunks.begin(), chunks.end());
@@ -122,15 +129,8 @@ std::size_t Transfers::OffsetIn(const Volume& device, const Chunk& chunk) {
   return chunk.member * device.MemberBytes() + device.ByteOffset(chunk.range.box.start) + chunk.range.offset;
 }
 
-std::vector<Transfers::Chunk> Transfers::Cut(Lane& lane, const Volume& host, const Box& box) {
-  if (host.batch > 1 && box == host.box) {
-    // Whole members follow each other on both sides, and so cross as one tall volume.
-    Volume tall{host.format, box, host.host, host.memory};
-    tall.box.size[2] *= host.batch;
-    return Cut(lane, tall, tall.box);
-  }
-  const std::size_t total = box.Pixels() * host.format.Bytes();
-  const std::uint64_t wanted = HalveWhileAtLeast(m_ChunkBytes, total);
+void Transfers::Prepare(Lane& lane, std::size_t bytes) {
+  const std::uint64_t wanted = HalveWhileAtLeast(m_ChunkBytes, bytes);
   if (lane.chunkBytes > 0 && wanted > 4 * lane.chunkBytes) {
     // The lane was made for something much smaller, and would take this in countless chunks.
     while (!lane.inFlight.empty()) {
@@ -149,6 +149,17 @@ std::vector<Transfers::Chunk> Transfers::Cut(Lane& lane, const Volume& host, con
     m_Device->compute.enqueueMarkerWithWaitList(nullptr, &lane.stageIsFree.emplace_back());
     m_Device->compute.flush();
   }
+}
+
+std::vector<Transfers::Chunk> Transfers::Cut(Lane& lane, const Volume& host, const Box& box) {
+  if (host.batch > 1 && box == host.box) {
+    // Whole members follow each other on both sides, and so cross as one tall volume.
+    Volume tall{host.format, box, host.host, host.memory};
+    tall.box.size[2] *= host.batch;
+    return Cut(lane, tall, tall.box);
+  }
+  const std::size_t total = box.Pixels() * host.format.Bytes();
+  Prepare(lane, total);
   m_Device->movedBytes += total * host.batch;
   std::vector<Chunk> chunks;
   for (std::int64_t member = 0; member < host.batch; ++member) {

@@ -53,6 +53,9 @@ private:
   /// Where the chunk lies in the volume on the device.
   static std::size_t OffsetIn(const Volume& device, const Chunk& chunk);
 
+  /// Gives the lane chunks, and a stage, that suit a transfer of this size.
+  void Prepare(Lane& lane, std::size_t bytes);
+
   /// Cuts a transfer into chunks that have no pinned memory yet.
   std::vector<Chunk> Cut(Lane& lane, const Volume& host, const Box& box);
   std::size_t BatchOf(std::uint64_t chunkBytes) const;
