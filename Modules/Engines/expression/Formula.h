@@ -19,7 +19,7 @@ public:
 
   using Term = int;
 
-  /// A test gives 1 or 0. The kinds from Add to IsFinite are those that the CPU joins in registers.
+  /// A test gives 1 or 0. The kinds from Add to IsFinite are those that the CPU may join in registers.
   enum class Kind {
     Constant,
     Pixel,
