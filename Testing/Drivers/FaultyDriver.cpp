@@ -16,6 +16,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <mutex>
@@ -44,7 +45,10 @@ void Note(const char* event) {
 }
 
 void CrashOrHangIfAsked(const std::string& stage) {
-  if (Has("crash-" + stage)) {
+  const char* const log = std::getenv("FAULT_LOG");
+  const bool isFirstTime = Has("crash-once-" + stage) && log != nullptr &&
+                           std::filesystem::create_directory(std::string(log) + "-crashed");
+  if (Has("crash-" + stage) || isFirstTime) {
     static_cast<void>(std::signal(SIGSEGV, SIG_DFL)); // LLVM and the sanitizers handle it otherwise.
     static_cast<void>(std::raise(SIGSEGV));
   }

@@ -87,6 +87,14 @@ TEST_CASE("A driver that crashes or miscomputes is avoided, and the verdict is r
   CHECK(machine.Count("load", true) == 0);
 }
 
+TEST_CASE("A crash that does not repeat is not held against the driver", "[drivers]") {
+  const std::string stage = GENERATE("load", "compiler", "filter");
+  CAPTURE(stage);
+  const Machine machine("crash-once-" + stage);
+  machine.Play("the device works");
+  CHECK(machine.Count("load", true) == 2);
+}
+
 TEST_CASE("A driver that hangs is avoided, and the next process tries it again", "[drivers]") {
   const std::string fault = GENERATE("hang-load", "hang-launch", "hang-filter");
   CAPTURE(fault);

@@ -142,6 +142,10 @@ Record RecallOrAskHelper(const std::string& key, const Record& request) {
     return *remembered;
   }
   Record answer = AskHelper(request);
+  if (answer["outcome"] == outcome::kCrashed) {
+    // One crash may be chance. PoCL 3.1 can crash while another process builds the same program in its cache.
+    answer = AskHelper(request);
+  }
   if (answer["outcome"] == outcome::kDone || IsLastingFault(answer["outcome"])) {
     cache.Store(key, answer);
   }

@@ -35,7 +35,7 @@ inline bool IsLastingFault(const std::string& result) {
 Record AskHelper(const Record& request);
 
 /// The same, but an answer that is done, or a lasting fault, is kept on disk under `key`, and taken from
-/// there.
+/// there. A crash only counts if it repeats.
 Record RecallOrAskHelper(const std::string& key, const Record& request);
 
 /// Ends the helper, and so frees what it holds on the device.
