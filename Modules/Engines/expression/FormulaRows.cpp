@@ -325,7 +325,8 @@ void ApplyChains(const std::vector<UnaryTerm<Work>>& terms, const Work* in, std:
   for (std::size_t next = 0; next < terms.size(); in = out) {
     const UnaryTerm<Work>& term = terms[next];
     std::size_t done = 0;
-    if (!(((done = Chains::Try(&term, terms.size() - next, in, count, out)) != 0) || ...)) {
+    ((done = done > 0 ? done : Chains::Try(&term, terms.size() - next, in, count, out)), ...);
+    if (done == 0) {
       Apply<Work>(term.kind, {{{in}, {nullptr, term.second}, {nullptr, term.third}}}, count, out);
       done = 1;
     }
