@@ -5,10 +5,8 @@ namespace voxa::detail::opencl {
 
 Launch MakeLaunch(const Expression& expression, const Task& task, const Limits& limits) {
   const Task joined = JoinRows(AsScalars(task));
-  std::size_t widest = Traits(task.output.format.type).bytes;
-  for (const Volume& input : task.inputs) {
-    widest = std::max<std::size_t>(widest, Traits(input.format.type).bytes);
-  }
+  const std::size_t widest =
+      std::max<std::size_t>(WidestValueBytes(task.inputs), Traits(task.output.format.type).bytes);
   Launch launch =
       StartLanes("expression", joined, expression.formula.Arithmetic(), limits, ExpressionLanesFor(widest));
   AddFormula(launch, expression.formula, joined, joined.box, limits);

@@ -82,10 +82,9 @@ void Run(const Stencil& stencil, const Task& task, const Threads& threads) {
   const Extent size = order->Reordered(task.box.size);
   Extent limit = {0, std::min<std::int64_t>(size[1], 16), std::min<std::int64_t>(size[2], 16)};
   limit[0] = kPiecePixels / (limit[1] * limit[2]);
-  const std::vector<Box> pieces = Split(task.box, order->Inverse().Reordered(limit));
-  ParallelFor(threads, static_cast<std::int64_t>(pieces.size()), [&](std::int64_t piece, int /*thread*/) {
+  ForEachBox(Split(task.box, order->Inverse().Reordered(limit)), threads, [&](const Box& piece) {
     Task part = task;
-    part.box = pieces[piece];
+    part.box = piece;
     RunTransposed(*order, part, stencil.radius, Threads(), [&](const Task& transposed) {
       ForEachTile<StencilWorker>(stencil.arithmetic, StencilPlan{stencil, *order}, transposed, Threads());
     });

@@ -144,12 +144,16 @@ Launch StartRows(const std::string& kernel, const Task& task, PixelType work, co
   return launch;
 }
 
-std::int64_t LanesOf(const std::vector<Volume>& volumes) {
+std::size_t WidestValueBytes(const std::vector<Volume>& volumes) {
   std::size_t widest = 0;
   for (const Volume& volume : volumes) {
     widest = std::max<std::size_t>(widest, Traits(volume.format.type).bytes);
   }
-  return LanesFor(widest);
+  return widest;
+}
+
+std::int64_t LanesOf(const std::vector<Volume>& volumes) {
+  return LanesFor(WidestValueBytes(volumes));
 }
 
 Launch StartLanes(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,

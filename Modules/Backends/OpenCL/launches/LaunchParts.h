@@ -41,6 +41,8 @@ Launch StartRows(const std::string& kernel, const Task& task, PixelType work, co
 /// The lanes that suit the widest pixels of these volumes, for a kernel that uses lanes.cl.
 std::int64_t LanesOf(const std::vector<Volume>& volumes);
 
+std::size_t WidestValueBytes(const std::vector<Volume>& volumes);
+
 /// A launch of such a kernel, with a work-item for each of its OutputLanes. Unless they are given, the lanes
 /// suit the task.
 Launch StartLanes(const std::string& kernel, const Task& task, PixelType work, const Limits& limits,

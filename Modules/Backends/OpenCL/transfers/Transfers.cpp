@@ -17,6 +17,11 @@ std::uint64_t HalveWhileAtLeast(std::uint64_t bytes, std::uint64_t least) {
   return bytes;
 }
 
+/// The most that crosses in one run. Whole members of a batch follow each other.
+std::size_t BytesOfRun(const Volume& host, const Box& box) {
+  return box == host.box ? host.Bytes() : box.Pixels() * host.format.Bytes();
+}
+
 } // namespace
 
 Transfers::Transfers(std::shared_ptr<Device> device, Threads threads)
@@ -32,8 +37,7 @@ void Transfers::PlanUploads(const std::vector<VolumePart>& parts) {
   // Chunks that suit an image would cut the field after it into several.
   std::size_t largest = 0;
   for (const auto& [host, box] : parts) {
-    largest = std::max<std::size_t>(largest,
-                                    (box == host.box ? host.batch : 1) * box.Pixels() * host.format.Bytes());
+    largest = std::max(largest, BytesOfRun(host, box));
   }
   Prepare(m_Up, largest);
   for (const auto& [host, box] : parts) {
@@ -45,7 +49,7 @@ void Transfers::PlanUploads(const std::vector<VolumePart>& parts) {
 /// The system clears a fresh huge page when it is first written, and a chunk has too few to keep the threads
 /// busy. So they are all written here, while the driver pins memory, which is as slow.
 void Transfers::PlanDownloads(const Volume& host, const Box& box) {
-  const std::size_t bytes = box == host.box ? host.Bytes() : box.Pixels() * host.format.Bytes();
+  const std::size_t bytes = BytesOfRun(host, box);
   m_StagesDownloads = bytes >= kLeastStagedBytes;
   if (bytes < 2 * m_BatchBytes || !IsContiguous(box, host.box)) {
     return;
