@@ -93,7 +93,6 @@ def register(
     is_on_device = isinstance(pixels, _device_image.DeviceImage)
     series = pixels._series if is_on_device else _arrays.to_series(pixels, job.layout.axes_from_x)
     plan = Plan(job, series.type)
-    plan.warn()
     warped = _filters.run(plan, pixels, series)
 
     linear, back, fields, value = plan.chain.alignment()
